@@ -1,0 +1,1 @@
+//! DXIL containers.

@@ -1,0 +1,1 @@
+//! A DirectX shader compiler back end.

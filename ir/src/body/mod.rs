@@ -1,0 +1,263 @@
+//! A function's code: what each instruction is, apart from its [`Layout`].
+//!
+//! There are no use lists. [`Body::replace`] records `old -> new`, operands are resolved through those
+//! records as they are read, and one sweep rewrites them when the edit ends.
+
+mod edges;
+mod layout;
+mod value;
+
+use std::ops::{Index, IndexMut};
+
+use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntityList, ListPool, PrimaryMap, SecondaryMap};
+use hashbrown::HashMap;
+use smallvec::SmallVec;
+
+pub use layout::Layout;
+pub use value::*;
+
+use crate::{Flags, Hints, Module, Op, SourcePos, Symbol, Type, TypeList};
+
+/// A short list of operands, on the stack.
+pub type Values = SmallVec<[Value; 10]>;
+
+/// What an instruction is. Its operands are read through the [`Body`].
+#[derive(Clone, Copy, Debug)]
+pub struct InstData {
+    /// What it does.
+    pub op: Op,
+    /// The type of its result, or `void`.
+    pub ty: Type,
+    /// Its flags.
+    pub flags: Flags,
+    /// Its branch and loop hints.
+    pub hints: Hints,
+    /// Where it came from.
+    pub pos: SourcePos,
+    args: EntityList<Value>,
+}
+
+impl InstData {
+    /// An instruction with no flags, hints or position.
+    #[inline]
+    pub fn new(op: Op, ty: Type) -> Self {
+        Self {
+            op,
+            ty,
+            flags: Flags::empty(),
+            hints: Hints::NONE,
+            pos: SourcePos::NONE,
+            args: EntityList::new(),
+        }
+    }
+}
+
+/// The code of a function. Index it with an [`Inst`].
+#[derive(Clone, Debug, Default)]
+pub struct Body {
+    /// Where its instructions are.
+    pub layout: Layout,
+    /// The types of its parameters.
+    pub params: TypeList,
+    /// Names of instructions, blocks and parameters. They are only for people: they need not be unique, and
+    /// never reach the container.
+    pub names: HashMap<Value, Symbol>,
+    insts: PrimaryMap<Inst, InstData>,
+    pool: ListPool<Value>,
+    replacements: SecondaryMap<Inst, PackedOption<Value>>,
+    has_replacements: bool,
+}
+
+impl Body {
+    /// A body with no blocks, for a function with these parameters.
+    pub fn new(params: impl IntoIterator<Item = Type>) -> Self {
+        Self { params: params.into_iter().collect(), ..Self::default() }
+    }
+
+    /// Makes room for `insts` more instructions.
+    pub fn reserve(&mut self, insts: usize) {
+        if self.insts.is_empty() {
+            self.pool = ListPool::with_capacity(insts * 5);
+        }
+        self.insts.reserve(insts);
+        self.layout.reserve(insts);
+    }
+
+    /// The number of instruction ids in use, to size a side table.
+    #[inline]
+    pub fn inst_id_count(&self) -> usize {
+        self.insts.len()
+    }
+
+    /// A new instruction, which is not placed yet.
+    #[inline]
+    pub fn create(&mut self, data: InstData, args: &[Value]) -> Inst {
+        self.layout.register_inst();
+        self.insts.push(InstData { args: EntityList::from_slice(args, &mut self.pool), ..data })
+    }
+
+    /// Makes `inst` another instruction, in the same place and with the same users.
+    #[inline]
+    pub fn redefine(&mut self, inst: Inst, data: InstData, args: &[Value]) {
+        self.insts[inst] = InstData { args: self.insts[inst].args, ..data };
+        self.set_args(inst, args);
+    }
+
+    /// The operands of `inst` as they are stored, which is right when no replacement is pending.
+    #[inline]
+    pub fn stored_args(&self, inst: Inst) -> &[Value] {
+        self.insts[inst].args.as_slice(&self.pool)
+    }
+
+    /// The operands of `inst`.
+    #[inline]
+    pub fn operands(&self, inst: Inst) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + Clone {
+        self.stored_args(inst).iter().map(|&arg| self.resolve(arg))
+    }
+
+    /// A copy of the operands of `inst`, to hold while editing.
+    #[inline]
+    pub fn args(&self, inst: Inst) -> Values {
+        let mut args = Values::from_slice(self.stored_args(inst));
+        if self.has_replacements {
+            args.iter_mut().for_each(|arg| *arg = self.resolve(*arg));
+        }
+        args
+    }
+
+    /// The operand of `inst` at `index`.
+    #[inline]
+    pub fn arg(&self, inst: Inst, index: usize) -> Value {
+        self.resolve(self.stored_args(inst)[index])
+    }
+
+    /// The convergence token of a call.
+    #[inline]
+    pub fn token(&self, inst: Inst) -> Option<Inst> {
+        self.operands(inst).next_back()?.as_inst().filter(|&last| self[last].ty == Type::TOKEN)
+    }
+
+    /// The arguments of a call, without its convergence token.
+    #[inline]
+    pub fn call_args(&self, inst: Inst) -> Values {
+        let mut args = self.args(inst);
+        args.truncate(args.len() - usize::from(self.token(inst).is_some()));
+        args
+    }
+
+    /// The operands of `inst`, to change in place.
+    #[inline]
+    pub fn args_mut(&mut self, inst: Inst) -> &mut [Value] {
+        let args = self.insts[inst].args.as_mut_slice(&mut self.pool);
+        if self.has_replacements {
+            args.iter_mut().for_each(|arg| *arg = resolve(&self.replacements, *arg));
+        }
+        args
+    }
+
+    /// Sets all the operands of `inst`.
+    #[inline]
+    pub fn set_args(&mut self, inst: Inst, args: &[Value]) {
+        let list = &mut self.insts[inst].args;
+        match list.as_mut_slice(&mut self.pool) {
+            stored if stored.len() == args.len() => stored.copy_from_slice(args),
+            _ => {
+                list.clear(&mut self.pool);
+                *list = EntityList::from_slice(args, &mut self.pool);
+            }
+        }
+    }
+
+    /// Adds operands to the end of `inst`.
+    pub fn push_args<const N: usize>(&mut self, inst: Inst, args: [Value; N]) {
+        self.insts[inst].args.extend(args, &mut self.pool);
+    }
+
+    /// Removes `inst`, and has its users use `value`, which takes over its name.
+    #[inline]
+    pub fn replace(&mut self, inst: Inst, value: Value) {
+        let value = self.resolve(value);
+        debug_assert_ne!(value, inst.into(), "an instruction cannot replace itself");
+        self.layout.remove_inst(inst);
+        self.replacements[inst] = value.into();
+        self.has_replacements = true;
+        if value.as_inst().is_some() {
+            self.copy_name(inst.into(), value);
+        }
+    }
+
+    /// Gives `to` the name of `from`, unless it has one.
+    #[inline]
+    pub fn copy_name(&mut self, from: Value, to: Value) {
+        if !self.names.is_empty()
+            && let Some(&name) = self.names.get(&from)
+        {
+            self.names.entry(to).or_insert(name);
+        }
+    }
+
+    /// What stands for `value` after the pending replacements.
+    #[inline]
+    pub fn resolve(&self, value: Value) -> Value {
+        if self.has_replacements { resolve(&self.replacements, value) } else { value }
+    }
+
+    /// Rewrites every operand that has been replaced. [`Module::edit`] ends with this.
+    pub fn apply_replacements(&mut self) {
+        if !std::mem::take(&mut self.has_replacements) {
+            return;
+        }
+        for inst in self.layout.insts() {
+            for arg in self.insts[inst].args.as_mut_slice(&mut self.pool) {
+                let value = resolve(&self.replacements, *arg);
+                // Shortening the chain keeps a long run of replacements linear.
+                while let Some(step) = arg.as_inst().filter(|_| *arg != value) {
+                    *arg = std::mem::replace(&mut self.replacements[step], value.into()).unwrap();
+                }
+            }
+        }
+        self.replacements.clear();
+    }
+
+    /// The type of `value`.
+    #[inline]
+    pub fn type_of(&self, module: &Module, value: Value) -> Type {
+        match value.kind() {
+            ValueKind::Inst(inst) => self[inst].ty,
+            ValueKind::Const(constant) => module.constants[constant].ty,
+            ValueKind::Param(index) => self.params[index as usize],
+            ValueKind::Block(_) => Type::LABEL,
+        }
+    }
+}
+
+#[inline]
+fn resolve(replacements: &SecondaryMap<Inst, PackedOption<Value>>, mut value: Value) -> Value {
+    while let Some(next) = value.as_inst().and_then(|inst| replacements[inst].expand()) {
+        value = next;
+    }
+    value
+}
+
+impl Index<Inst> for Body {
+    type Output = InstData;
+
+    #[inline]
+    fn index(&self, inst: Inst) -> &InstData {
+        &self.insts[inst]
+    }
+}
+
+impl IndexMut<Inst> for Body {
+    #[inline]
+    fn index_mut(&mut self, inst: Inst) -> &mut InstData {
+        &mut self.insts[inst]
+    }
+}
+
+#[test]
+fn instructions_and_values_stay_small() {
+    assert_eq!(size_of::<InstData>(), 24);
+    assert_eq!(size_of::<Value>(), 4);
+}

@@ -1,0 +1,136 @@
+//! The ids inside a function, and the operand that can name any of them.
+
+use std::fmt;
+
+use cranelift_entity::packed_option::ReservedValue;
+use cranelift_entity::{EntityRef, entity_impl};
+
+use crate::Const;
+
+/// An instruction, and the value that it gives.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Inst(u32);
+entity_impl!(Inst, "inst");
+
+/// A basic block.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Block(u32);
+entity_impl!(Block, "block");
+
+/// An operand: a [`ValueKind`] packed in 32 bits.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Value(u32);
+
+/// What a [`Value`] names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ValueKind {
+    /// The result of an instruction.
+    Inst(Inst),
+    /// A constant, or the address of a global.
+    Const(Const),
+    /// A parameter of the function, by position.
+    Param(u32),
+    /// A block, as the target of a branch or the source of a phi's edge.
+    Block(Block),
+}
+
+const TAG_SHIFT: u32 = 30;
+
+impl Value {
+    /// `i1 false`
+    pub const FALSE: Self = Self(1 << TAG_SHIFT | Const::FALSE.0);
+    /// `i1 true`
+    pub const TRUE: Self = Self(1 << TAG_SHIFT | Const::TRUE.0);
+
+    /// The function's parameter at `index`.
+    pub fn param(index: u32) -> Self {
+        Self(2 << TAG_SHIFT | index)
+    }
+
+    /// What it names.
+    #[inline]
+    pub fn kind(self) -> ValueKind {
+        let index = self.0 & ((1 << TAG_SHIFT) - 1);
+        match self.0 >> TAG_SHIFT {
+            0 => ValueKind::Inst(Inst(index)),
+            1 => ValueKind::Const(Const(index)),
+            2 => ValueKind::Param(index),
+            _ => ValueKind::Block(Block(index)),
+        }
+    }
+
+    /// The instruction that it names.
+    #[inline]
+    pub fn as_inst(self) -> Option<Inst> {
+        if let ValueKind::Inst(inst) = self.kind() { Some(inst) } else { None }
+    }
+
+    /// The constant that it names.
+    #[inline]
+    pub fn as_const(self) -> Option<Const> {
+        if let ValueKind::Const(constant) = self.kind() { Some(constant) } else { None }
+    }
+
+    /// The block that it names.
+    #[inline]
+    pub fn as_block(self) -> Option<Block> {
+        if let ValueKind::Block(block) = self.kind() { Some(block) } else { None }
+    }
+}
+
+impl From<Inst> for Value {
+    #[inline]
+    fn from(inst: Inst) -> Self {
+        Self(inst.0)
+    }
+}
+
+impl From<Const> for Value {
+    #[inline]
+    fn from(constant: Const) -> Self {
+        Self(1 << TAG_SHIFT | constant.0)
+    }
+}
+
+impl From<Block> for Value {
+    #[inline]
+    fn from(block: Block) -> Self {
+        Self(3 << TAG_SHIFT | block.0)
+    }
+}
+
+impl From<bool> for Value {
+    fn from(truth: bool) -> Self {
+        if truth { Self::TRUE } else { Self::FALSE }
+    }
+}
+
+impl EntityRef for Value {
+    #[inline]
+    fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    #[inline]
+    fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl ReservedValue for Value {
+    #[inline]
+    fn reserved_value() -> Self {
+        Self(u32::MAX)
+    }
+
+    #[inline]
+    fn is_reserved_value(&self) -> bool {
+        self.0 == u32::MAX
+    }
+}
+
+impl fmt::Debug for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.kind().fmt(f)
+    }
+}

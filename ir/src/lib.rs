@@ -1,0 +1,25 @@
+//! The SSA IR that every stage of the compiler shares.
+//!
+//! A [`Module`] owns interned [`Type`]s, [`Const`]s and [`Symbol`]s, and its [`Global`]s, [`Function`]s and
+//! metadata. A function's [`Body`] holds its instructions. A [`Cursor`] makes the edits.
+//!
+//! The same model holds a front end's output and finished DXIL: see [`Form`].
+
+#[macro_use]
+mod keywords;
+
+pub mod analysis;
+mod body;
+mod cursor;
+mod diagnostic;
+mod fold;
+mod module;
+mod ops;
+
+pub use body::*;
+pub use cursor::Cursor;
+pub use diagnostic::{Diagnostic, Result, SourcePos};
+pub use module::*;
+pub use ops::*;
+
+pub mod limits;

@@ -1,0 +1,234 @@
+//! Interned constants.
+
+use std::hash::BuildHasher;
+use std::ops::Index;
+
+use hashbrown::{DefaultHashBuilder, HashTable};
+use id_arena::Arena;
+use smallvec::SmallVec;
+
+use super::id::arena_id;
+use crate::{Flags, FuncId, GlobalId, Module, Op, Type, TypeData};
+
+arena_id! {
+    /// An interned constant: two constants are equal when their ids are.
+    Const
+}
+
+impl Const {
+    /// `i1 false`
+    pub const FALSE: Self = Self(0);
+    /// `i1 true`
+    pub const TRUE: Self = Self(1);
+}
+
+/// The members of an aggregate, or the operands of a constant expression.
+pub type ConstList = SmallVec<[Const; 4]>;
+
+/// A constant and its type.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ConstData {
+    /// Its type.
+    pub ty: Type,
+    /// Its value.
+    pub kind: ConstKind,
+}
+
+/// The value of a constant.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum ConstKind {
+    /// `undef`
+    Undef,
+    /// `poison`
+    Poison,
+    /// `zeroinitializer`, `null` or `none`. A zero integer or float is [`Bits`](Self::Bits) instead.
+    Zero,
+    /// An integer, zero-extended, or a float's own IEEE bits.
+    Bits(u128),
+    /// A vector, array or struct.
+    Aggregate(ConstList),
+    /// An array of `i8`: `c"…"`.
+    Bytes(Box<[u8]>),
+    /// The address of a global variable.
+    Global(GlobalId),
+    /// The address of a function.
+    Function(FuncId),
+    /// A `getelementptr` or cast of constants.
+    Expr(Op, Flags, ConstList),
+}
+
+/// The constants of a module. Index it with a [`Const`].
+#[derive(Clone, Debug)]
+pub struct Constants {
+    entries: Arena<ConstData, Const>,
+    table: HashTable<Const>,
+    hasher: DefaultHashBuilder,
+}
+
+impl Default for Constants {
+    fn default() -> Self {
+        let (entries, table) = (Arena::with_capacity(56), HashTable::with_capacity(56));
+        let mut constants = Self { entries, table, hasher: DefaultHashBuilder::default() };
+        for bit in [0, 1] {
+            constants.intern(Type::I1, ConstKind::Bits(bit));
+        }
+        constants
+    }
+}
+
+#[inline]
+fn hash(hasher: &DefaultHashBuilder, data: &ConstData) -> u64 {
+    match data.kind {
+        ConstKind::Bits(bits) => hasher.hash_one((data.ty, bits as u64 ^ (bits >> 64) as u64)),
+        _ => hasher.hash_one(data),
+    }
+}
+
+impl Constants {
+    /// The id of a constant. [`Module::int`] and its neighbours are the easier way to most.
+    #[inline]
+    pub fn intern(&mut self, ty: Type, kind: ConstKind) -> Const {
+        let data = ConstData { ty, kind };
+        let code = hash(&self.hasher, &data);
+        match self.table.find(code, |&known| self[known] == data) {
+            Some(&known) => known,
+            None => self.insert(code, data),
+        }
+    }
+
+    fn insert(&mut self, code: u64, data: ConstData) -> Const {
+        let constant = self.entries.alloc(data);
+        self.table.insert_unique(code, constant, |&known| hash(&self.hasher, &self.entries[known]));
+        constant
+    }
+
+    /// Every constant, each after the constants that it is made of.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Const> + use<> {
+        (0..self.entries.len() as u32).map(Const)
+    }
+
+    /// The bits of an integer or float.
+    #[inline]
+    pub fn bits(&self, constant: Const) -> Option<u128> {
+        match self[constant].kind {
+            ConstKind::Bits(bits) => Some(bits),
+            _ => None,
+        }
+    }
+
+    /// Whether `constant` is `undef` or `poison`.
+    #[inline]
+    pub fn is_undefined(&self, constant: Const) -> bool {
+        matches!(self[constant].kind, ConstKind::Undef | ConstKind::Poison)
+    }
+
+    /// The constants that `constant` is made of.
+    pub fn operands(&self, constant: Const) -> &[Const] {
+        match &self[constant].kind {
+            ConstKind::Aggregate(operands) | ConstKind::Expr(_, _, operands) => operands,
+            _ => &[],
+        }
+    }
+}
+
+impl Index<Const> for Constants {
+    type Output = ConstData;
+
+    #[inline]
+    fn index(&self, constant: Const) -> &ConstData {
+        &self.entries[constant]
+    }
+}
+
+/// The low `width` bits set.
+#[inline]
+pub fn low_bits(width: u32) -> u128 {
+    u128::MAX.checked_shr(128u32.saturating_sub(width)).unwrap_or(0)
+}
+
+/// The value of `bits` as a signed integer of `width` bits.
+#[inline]
+pub fn sign_extend(bits: u128, width: u32) -> i128 {
+    let unused = 128 - width.clamp(1, 128);
+    (bits << unused) as i128 >> unused
+}
+
+/// The value of a float of type `ty` with these `bits`.
+pub fn float_value(ty: Type, bits: u128) -> f64 {
+    match ty {
+        Type::F16 => half::f16::from_bits(bits as u16).to_f64(),
+        Type::F32 => f32::from_bits(bits as u32).into(),
+        _ => f64::from_bits(bits as u64),
+    }
+}
+
+impl Module {
+    /// The scalar of type `ty` with the low bits of `value`.
+    #[inline]
+    pub fn int(&mut self, ty: Type, value: impl Into<i128>) -> Const {
+        let width = self.types.bits(ty).unwrap_or(128);
+        self.constants.intern(ty, ConstKind::Bits(value.into() as u128 & low_bits(width)))
+    }
+
+    /// The `i32` with these bits.
+    #[inline]
+    pub fn i32(&mut self, value: u32) -> Const {
+        self.constants.intern(Type::I32, ConstKind::Bits(value.into()))
+    }
+
+    /// The float of type `ty` nearest to `value`.
+    pub fn float(&mut self, ty: Type, value: f64) -> Const {
+        let bits = match ty {
+            Type::F16 => half::f16::from_f64(value).to_bits().into(),
+            Type::F32 => (value as f32).to_bits().into(),
+            _ => value.to_bits().into(),
+        };
+        self.constants.intern(ty, ConstKind::Bits(bits))
+    }
+
+    /// `undef` of type `ty`.
+    pub fn undef(&mut self, ty: Type) -> Const {
+        self.constants.intern(ty, ConstKind::Undef)
+    }
+
+    /// The zero of type `ty`.
+    pub fn zero(&mut self, ty: Type) -> Const {
+        let kind = if self.types.bits(ty).is_some() { ConstKind::Bits(0) } else { ConstKind::Zero };
+        self.constants.intern(ty, kind)
+    }
+
+    /// The vector, array or struct of `members`.
+    pub fn aggregate(&mut self, ty: Type, members: impl IntoIterator<Item = Const>) -> Const {
+        self.constants.intern(ty, ConstKind::Aggregate(members.into_iter().collect()))
+    }
+
+    /// A member of a constant vector, array or struct.
+    pub fn member(&mut self, aggregate: Const, index: u32) -> Option<Const> {
+        let ty = self.types.member(self.constants[aggregate].ty, index)?;
+        match &self.constants[aggregate].kind {
+            ConstKind::Undef | ConstKind::Poison => Some(self.undef(ty)),
+            ConstKind::Zero => Some(self.zero(ty)),
+            ConstKind::Aggregate(members) => members.get(index as usize).copied(),
+            ConstKind::Bytes(bytes) => bytes.get(index as usize).copied().map(|byte| self.int(ty, byte)),
+            _ => None,
+        }
+    }
+
+    /// The address of `global`, a typed pointer if [`Module::typed_pointers`] is set.
+    pub fn address_of(&mut self, global: GlobalId) -> Const {
+        let (ty, space) = (self.globals[global].ty, self.globals[global].space);
+        let pointer = self.types.pointer(self.typed_pointers.then_some(ty), space);
+        self.constants.intern(pointer, ConstKind::Global(global))
+    }
+
+    /// The address of `function`, a typed pointer if [`Module::typed_pointers`] is set.
+    pub fn address_of_function(&mut self, function: FuncId) -> Const {
+        let signature = self.typed_pointers.then(|| {
+            let function = &self.functions[function];
+            let params = function.params.iter().map(|param| param.ty).collect();
+            self.types.intern(TypeData::Function(function.result, params))
+        });
+        let pointer = self.types.pointer(signature, Default::default());
+        self.constants.intern(pointer, ConstKind::Function(function))
+    }
+}

@@ -1,0 +1,221 @@
+//! Module-level metadata. What an instruction's attachments say lives in its flags and hints instead.
+
+use std::hash::BuildHasher;
+
+use hashbrown::{DefaultHashBuilder, HashTable};
+use id_arena::Arena;
+
+use super::id::arena_id;
+use crate::{Const, ConstKind, FuncId, GlobalId, Module, SourcePos, Symbol};
+
+arena_id! {
+    /// A metadata string, value or node.
+    Md
+}
+
+impl Md {
+    /// `null`
+    pub const NULL: Self = Self(0);
+}
+
+/// What a piece of metadata is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum MdData<'a> {
+    /// `null`, or debug information that was dropped.
+    Null,
+    /// `!"…"`
+    String(Symbol),
+    /// A constant, such as `i32 1`.
+    Value(Const),
+    /// `!{…}`
+    Node(&'a [Md]),
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Entry {
+    Null,
+    String(Symbol),
+    Value(Const),
+    Node { start: u32, end: u32, pos: SourcePos },
+}
+
+/// `!name = !{…}`
+#[derive(Clone, Debug)]
+pub struct NamedMetadata {
+    /// The name, without its `!`.
+    pub name: Symbol,
+    /// The nodes that it lists.
+    pub nodes: Vec<Md>,
+}
+
+/// The metadata of a module. Only what [`named`](Self::named) reaches is printed or written.
+#[derive(Clone, Debug)]
+pub struct Metadata {
+    /// The named lists, in order.
+    pub named: Vec<NamedMetadata>,
+    entries: Arena<Entry, Md>,
+    operands: Vec<Md>,
+    table: HashTable<Md>,
+    hasher: DefaultHashBuilder,
+}
+
+impl Default for Metadata {
+    fn default() -> Self {
+        let mut entries = Arena::with_capacity(64);
+        entries.alloc(Entry::Null);
+        let (operands, table) = (Vec::with_capacity(128), HashTable::with_capacity(56));
+        Self { named: Vec::new(), entries, operands, table, hasher: DefaultHashBuilder::default() }
+    }
+}
+
+impl Metadata {
+    /// What `md` is.
+    #[inline]
+    pub fn get(&self, md: Md) -> MdData<'_> {
+        match self.entries[md] {
+            Entry::Null => MdData::Null,
+            Entry::String(symbol) => MdData::String(symbol),
+            Entry::Value(constant) => MdData::Value(constant),
+            Entry::Node { start, end, .. } => MdData::Node(&self.operands[start as usize..end as usize]),
+        }
+    }
+
+    /// The operands of a node. Anything else has none.
+    #[inline]
+    pub fn operands(&self, md: Md) -> &[Md] {
+        match self.get(md) {
+            MdData::Node(operands) => operands,
+            _ => &[],
+        }
+    }
+
+    /// Where a node was defined.
+    pub fn pos(&self, md: Md) -> SourcePos {
+        match self.entries[md] {
+            Entry::Node { pos, .. } => pos,
+            _ => SourcePos::NONE,
+        }
+    }
+
+    /// The number of ids in use, to size a side table.
+    pub fn id_count(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// The id of `data`, shared with equal metadata that was interned before.
+    pub fn intern(&mut self, data: MdData<'_>) -> Md {
+        let hash = self.hasher.hash_one(data);
+        if let Some(&md) = self.table.find(hash, |&md| self.get(md) == data) {
+            return md;
+        }
+        let entry = match data {
+            MdData::Null => return Md::NULL,
+            MdData::String(symbol) => Entry::String(symbol),
+            MdData::Value(constant) => Entry::Value(constant),
+            MdData::Node(operands) => self.store(operands, SourcePos::NONE),
+        };
+        let md = self.entries.alloc(entry);
+        let mut table = std::mem::take(&mut self.table);
+        table.insert_unique(hash, md, |&md| self.hasher.hash_one(self.get(md)));
+        self.table = table;
+        md
+    }
+
+    /// `!{operands}`
+    pub fn node(&mut self, operands: &[Md]) -> Md {
+        self.intern(MdData::Node(operands))
+    }
+
+    /// A constant as metadata.
+    pub fn value(&mut self, constant: Const) -> Md {
+        self.intern(MdData::Value(constant))
+    }
+
+    /// An id for a node that is mentioned before its definition. It is `null` until then.
+    pub fn reserve(&mut self) -> Md {
+        self.entries.alloc(Entry::Null)
+    }
+
+    /// Defines a [reserved](Self::reserve) node. Nodes made this way can form cycles.
+    pub fn define(&mut self, reserved: Md, operands: &[Md], pos: SourcePos) {
+        self.entries[reserved] = self.store(operands, pos);
+    }
+
+    fn store(&mut self, operands: &[Md], pos: SourcePos) -> Entry {
+        let start = self.operands.len() as u32;
+        self.operands.extend_from_slice(operands);
+        Entry::Node { start, end: self.operands.len() as u32, pos }
+    }
+}
+
+impl Module {
+    /// The nodes of `!name`, or none.
+    pub fn named_metadata(&self, name: &str) -> &[Md] {
+        let found = self.metadata.named.iter().find(|named| &self.symbols[named.name] == name);
+        found.map_or(&[], |named| &named.nodes)
+    }
+
+    /// Sets `!name`.
+    pub fn set_named_metadata(&mut self, name: &str, nodes: Vec<Md>) {
+        let name = self.symbols.intern(name);
+        match self.metadata.named.iter_mut().find(|named| named.name == name) {
+            Some(named) => named.nodes = nodes,
+            None => self.metadata.named.push(NamedMetadata { name, nodes }),
+        }
+    }
+
+    /// Removes `!name` and returns its nodes.
+    pub fn take_named_metadata(&mut self, name: &str) -> Vec<Md> {
+        let index = self.metadata.named.iter().position(|named| &self.symbols[named.name] == name);
+        index.map(|index| self.metadata.named.remove(index).nodes).unwrap_or_default()
+    }
+
+    /// `!"text"`
+    pub fn md_string(&mut self, text: &str) -> Md {
+        let symbol = self.symbols.intern(text);
+        self.metadata.intern(MdData::String(symbol))
+    }
+
+    /// `i32 value`, as metadata.
+    pub fn md_i32(&mut self, value: u32) -> Md {
+        let constant = self.i32(value);
+        self.metadata.value(constant)
+    }
+
+    /// The text of a metadata string.
+    pub fn md_as_str(&self, md: Md) -> Option<&str> {
+        match self.metadata.get(md) {
+            MdData::String(symbol) => Some(&self.symbols[symbol]),
+            _ => None,
+        }
+    }
+
+    /// The constant in a metadata value.
+    pub fn md_as_const(&self, md: Md) -> Option<Const> {
+        match self.metadata.get(md) {
+            MdData::Value(constant) => Some(constant),
+            _ => None,
+        }
+    }
+
+    /// The bits of a metadata integer or float.
+    pub fn md_as_bits(&self, md: Md) -> Option<u64> {
+        self.constants.bits(self.md_as_const(md)?).map(|bits| bits as u64)
+    }
+
+    /// The global whose address `md` is.
+    pub fn md_as_global(&self, md: Md) -> Option<GlobalId> {
+        match self.constants[self.md_as_const(md)?].kind {
+            ConstKind::Global(global) => Some(global),
+            _ => None,
+        }
+    }
+
+    /// The function whose address `md` is.
+    pub fn md_as_function(&self, md: Md) -> Option<FuncId> {
+        match self.constants[self.md_as_const(md)?].kind {
+            ConstKind::Function(function) => Some(function),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! The passes that optimise LLVM IR and lower it to DXIL, and the [`Pipeline`] that orders them.
+
+mod pipeline;
+
+pub use pipeline::{Context, OptLevel, PASSES, Pass, Pipeline};
