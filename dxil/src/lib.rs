@@ -1,1 +1,3 @@
 //! A DirectX shader compiler back end.
+
+pub mod bitcode;
