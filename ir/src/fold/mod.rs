@@ -1,10 +1,130 @@
 //! The one folder: constant evaluation and algebraic simplification.
+//!
+//! `poison` is treated as `undef`, which is always allowed. Float results change only as the flags permit.
 
-use crate::{Cursor, Flags, Op, Type, Value};
+mod constants;
+mod floats;
+mod integers;
+mod known_bits;
+
+use crate::{BinOp, CastOp, Cursor, DxOp, Flags, Intrinsic, Op, Type, Value};
 
 impl Cursor<'_> {
-    /// A simpler value that equals the operation, if there is one.
-    pub fn fold(&mut self, _op: Op, _ty: Type, _flags: Flags, _args: &[Value]) -> Option<Value> {
+    /// A simpler value that equals the operation, if there is one. It may be a new instruction, added here.
+    pub fn fold(&mut self, op: Op, ty: Type, flags: Flags, args: &[Value]) -> Option<Value> {
+        match (op, args) {
+            (Op::ExtractElement | Op::ExtractValue, &[whole, index]) => self.fold_extract(ty, whole, index),
+            (Op::Gep(_), [pointer, indices @ ..]) => {
+                let stays = indices.iter().all(|&index| self.bits(index) == Some(0));
+                (stays && self.ty(*pointer) == ty).then_some(*pointer)
+            }
+            (Op::Select, &[condition, a, b]) => self.fold_select(ty, condition, a, b),
+            (Op::Intrinsic(Intrinsic::NonUniformIndex), &[index]) => index.as_const().map(Value::from),
+            _ if self.module.types.bits(ty).is_none() => None,
+            (Op::Freeze, &[value]) if self.is_undefined(value) => Some(self.zero(ty)),
+            (Op::Freeze, &[value]) => value.as_const().map(Value::from),
+            (Op::Binary(_) | Op::FNeg | Op::Cast(_) | Op::ICmp(_) | Op::FCmp(_) | Op::Dx(_), [_, ..]) => {
+                self.evaluate(op, ty, args).or_else(|| self.simplify_scalar(op, ty, flags, args))
+            }
+            _ => None,
+        }
+    }
+
+    fn simplify_scalar(&mut self, op: Op, ty: Type, flags: Flags, args: &[Value]) -> Option<Value> {
+        let is_swappable = |a: Value, b: Value| a.as_const().is_some() && b.as_const().is_none();
+        match (op, args) {
+            (Op::Binary(kind), &[a, b]) if kind.is_commutative() && is_swappable(a, b) => {
+                Some(self.emit(op, ty, flags, &[b, a]))
+            }
+            (Op::ICmp(predicate), &[a, b]) if is_swappable(a, b) => {
+                Some(self.icmp(predicate.swapped(), b, a))
+            }
+            (Op::Binary(kind), &[a, b]) if kind.is_float() => self.simplify_float(kind, ty, flags, a, b),
+            (Op::Binary(kind), &[a, b]) => self.simplify_integer(kind, ty, a, b),
+            (Op::ICmp(predicate), &[a, b]) => self.simplify_comparison(predicate, a, b),
+            (Op::FNeg, &[value]) => self.operand_of(value, Op::FNeg),
+            (Op::Cast(kind), &[value]) => self.simplify_cast(kind, ty, value),
+            (Op::Dx(DxOp::IMax | DxOp::IMin | DxOp::UMax | DxOp::UMin), &[a, b]) => (a == b).then_some(a),
+            (Op::Dx(DxOp::FAbs | DxOp::Saturate), &[value]) => self.operand_of(value, op).map(|_| value),
+            _ => None,
+        }
+    }
+
+    /// The first operand of `value`, if it is an `op`.
+    fn operand_of(&self, value: Value, op: Op) -> Option<Value> {
+        self.def(value).filter(|&(_, found)| found == op).map(|(inst, _)| self.body.arg(inst, 0))
+    }
+
+    /// The operands of `value`, if it is `x op constant`.
+    pub fn with_constant(&self, value: Value, op: BinOp) -> Option<(Value, u128)> {
+        let (inst, _) = self.def(value).filter(|&(_, found)| found == Op::Binary(op))?;
+        Some((self.body.arg(inst, 0), self.bits(self.body.arg(inst, 1))?))
+    }
+
+    fn fold_extract(&mut self, ty: Type, mut whole: Value, index: Value) -> Option<Value> {
+        let mut index = u32::try_from(self.bits(index)?).unwrap_or(u32::MAX);
+        let len = self.module.types.member_count(self.ty(whole))?;
+        if index >= len {
+            return Some(self.undef(ty));
+        }
+        // The bound covers a value that was built member by member, and keeps long chains linear.
+        for _ in 0..len.saturating_add(8) {
+            if let Some(constant) = whole.as_const() {
+                return self.module.member(constant, index).map(Value::from);
+            }
+            let (inst, op) = self.def(whole)?;
+            match (op, self.body.stored_args(inst).len()) {
+                (Op::InsertElement | Op::InsertValue, 3)
+                    if self.bits(self.body.arg(inst, 2))? == index.into() =>
+                {
+                    return Some(self.body.arg(inst, 1));
+                }
+                (Op::InsertElement | Op::InsertValue, 3) => whole = self.body.arg(inst, 0),
+                (Op::ShuffleVector, _) => {
+                    let lane = self.module.member(self.body.arg(inst, 2).as_const()?, index)?;
+                    let Some(lane) = self.as_u32(lane.into()) else { return Some(self.undef(ty)) };
+                    let width = self.module.types.lanes(self.ty(self.body.arg(inst, 0)))?;
+                    (whole, index) = (self.body.arg(inst, usize::from(lane >= width)), lane % width);
+                }
+                _ => return None,
+            }
+        }
         None
+    }
+
+    fn fold_select(&mut self, ty: Type, condition: Value, a: Value, b: Value) -> Option<Value> {
+        if condition == Value::TRUE || a == b || self.is_undefined(b) || self.is_undefined(condition) {
+            return Some(a);
+        }
+        if condition == Value::FALSE || self.is_undefined(a) {
+            return Some(b);
+        }
+        if let Some((opposite, 1)) = self.with_constant(condition, BinOp::Xor) {
+            return Some(self.select(opposite, b, a));
+        }
+        self.module.types.int_bits(ty)?;
+        match (self.bits(a), self.bits(b)) {
+            (Some(1), Some(0)) => Some(self.cast(CastOp::ZExt, condition, ty)),
+            (Some(0), Some(1)) if ty == Type::I1 => Some(self.binary(BinOp::Xor, condition, Value::TRUE)),
+            (Some(1), _) if ty == Type::I1 => Some(self.binary(BinOp::Or, condition, b)),
+            (_, Some(0)) if ty == Type::I1 => Some(self.binary(BinOp::And, condition, a)),
+            _ => None,
+        }
+    }
+
+    fn simplify_cast(&mut self, outer: CastOp, ty: Type, value: Value) -> Option<Value> {
+        use CastOp::*;
+        let Some((inst, Op::Cast(inner))) = self.def(value) else { return None };
+        let source = self.body.arg(inst, 0);
+        self.module.types.bits(self.ty(source))?;
+        match (inner, outer) {
+            (ZExt | SExt | Trunc, Trunc) | (ZExt, ZExt | SExt) | (SExt, SExt) => {
+                Some(self.resize(inner, source, ty))
+            }
+            (Bitcast, Bitcast) | (FpExt, FpExt) => Some(self.cast(outer, source, ty)),
+            (ZExt, UiToFp | SiToFp) if self.ty(source) == Type::I1 => Some(self.cast(UiToFp, source, ty)),
+            (FpExt, FpTrunc) if self.ty(source) == ty => Some(source),
+            _ => None,
+        }
     }
 }
