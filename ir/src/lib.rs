@@ -15,6 +15,7 @@ mod diagnostic;
 mod fold;
 mod module;
 mod ops;
+mod print;
 
 pub use body::*;
 pub use cursor::Cursor;
