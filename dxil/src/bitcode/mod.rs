@@ -1,13 +1,15 @@
 //! LLVM 3.7 bitcode, the form in which a container holds a module.
+//!
+//! Bitcode has two layers. The *stream* is nested blocks of records, each a code and a list of integers,
+//! and knows no IR. The reader and the writer give those records their meaning.
 
-use dxil_ir::{Module, Result, SourcePos, bail};
+mod codes;
+mod stream;
+mod write;
 
-/// Appends the bitcode of a verified module in [`Form::Dxil`](dxil_ir::Form::Dxil) to `out`.
-pub fn write(_module: &mut Module, _out: &mut Vec<u8>) -> Result<()> {
-    bail!(SourcePos::NONE, "bitcode cannot be written yet")
-}
+pub use write::write;
 
 /// The module in `bitcode`. An error's position is a byte offset in it.
-pub fn read(_bitcode: &[u8]) -> Result<Module> {
-    bail!(SourcePos::NONE, "bitcode cannot be read yet")
+pub fn read(_bitcode: &[u8]) -> dxil_ir::Result<dxil_ir::Module> {
+    dxil_ir::bail!(dxil_ir::SourcePos::NONE, "bitcode cannot be read yet")
 }

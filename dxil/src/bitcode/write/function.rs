@@ -1,0 +1,306 @@
+//! The bodies of functions.
+
+use cranelift_entity::EntityRef;
+
+use super::numbering::Call;
+use super::*;
+use codes::inst;
+
+const CALL: Abbreviation = Abbreviation {
+    index: 0,
+    fields: &[Literal(inst::CALL as u64), Literal(0), Literal(inst::CALL_EXPLICIT_TYPE), Vbr(6), Vbr(8)],
+    element: Some(Vbr(7)),
+};
+const BINARY: Abbreviation = Abbreviation {
+    index: 1,
+    fields: &[Literal(inst::BINARY as u64), Vbr(6), Vbr(6), Fixed(4)],
+    element: None,
+};
+const BINARY_WITH_FLAGS: Abbreviation = Abbreviation {
+    index: 2,
+    fields: &[Literal(inst::BINARY as u64), Vbr(6), Vbr(6), Fixed(4), Fixed(5)],
+    element: None,
+};
+const EXTRACT_VALUE: Abbreviation =
+    Abbreviation { index: 3, fields: &[Literal(inst::EXTRACT_VALUE as u64), Vbr(4), Vbr(4)], element: None };
+
+impl Writer<'_> {
+    pub(super) fn bodies(&mut self) {
+        let (module, ids) = (self.module, self.ids);
+        let (mut calls, mut attachments) = (ids.calls.iter(), &ids.attachments[..]);
+        for (function, body) in module.bodies() {
+            let block = self.stream.enter(block::FUNCTION);
+            BodyWriter::write(self, body, &mut calls);
+            let count = attachments.iter().take_while(|attachment| attachment.0 == function).count();
+            if count > 0 {
+                self.attachments(&attachments[..count]);
+                attachments = &attachments[count..];
+            }
+            self.stream.leave(block);
+        }
+    }
+
+    fn attachments(&mut self, attachments: &[(FuncId, u64, codes::Attachment, Md)]) {
+        let block = self.stream.enter(block::ATTACHMENTS);
+        for of_one_inst in attachments.chunk_by(|a, b| a.1 == b.1) {
+            self.operands.push(of_one_inst[0].1);
+            for &(_, _, kind, node) in of_one_inst {
+                self.operands.extend([kind as u64, self.ids.metadata.id(node)]);
+            }
+            self.finish_record(codes::metadata::ATTACHMENT);
+        }
+        self.stream.leave(block);
+    }
+}
+
+struct BodyWriter<'w, 'a> {
+    writer: &'w mut Writer<'a>,
+    body: &'a Body,
+    /// The ids of the instructions, followed by those of the blocks.
+    local_ids: Vec<u32>,
+    /// The id of the current instruction's result. Operands count back from it.
+    next_id: u32,
+}
+
+impl<'w, 'a> BodyWriter<'w, 'a> {
+    fn write(writer: &'w mut Writer<'a>, body: &'a Body, calls: &mut std::slice::Iter<'_, Call>) {
+        let first_id = writer.ids.value_count() + body.params.len() as u32;
+        let mut local_ids = vec![0; body.inst_id_count() + body.layout.block_id_count()];
+        let (mut next_id, mut blocks) = (first_id, 0);
+        for block in body.layout.blocks() {
+            local_ids[body.inst_id_count() + block.index()] = blocks;
+            blocks += 1;
+            for inst in body.layout.block_insts(block) {
+                local_ids[inst.index()] = next_id;
+                next_id += u32::from(body[inst].ty != Type::VOID);
+            }
+        }
+
+        writer.stream.define(&CALL);
+        writer.stream.define(&BINARY);
+        writer.stream.define(&BINARY_WITH_FLAGS);
+        writer.stream.define(&EXTRACT_VALUE);
+        writer.stream.record(inst::BLOCK_COUNT, &[blocks.into()]);
+        let mut this = Self { writer, body, local_ids, next_id: first_id };
+        for block in body.layout.blocks() {
+            for inst in body.layout.block_insts(block) {
+                this.next_id = this.local_ids[inst.index()];
+                match body[inst].op {
+                    Op::Call(_) | Op::Dx(_) | Op::Intrinsic(_) => this.call(inst, calls),
+                    _ => this.inst(inst),
+                }
+            }
+        }
+    }
+
+    fn call(&mut self, call: Inst, calls: &mut std::slice::Iter<'_, Call>) {
+        let ids = self.writer.ids;
+        let (callee, signature) = if let Op::Call(function) = self.body[call].op {
+            let (address, signature) = self.writer.function(function);
+            (self.id(address.into()), signature)
+        } else {
+            let &Call { declaration, opcode } = calls.next().expect("numbering has seen every call");
+            opcode.into_iter().for_each(|opcode| self.push_value(opcode.into()));
+            (ids.first_declaration + declaration, ids.declarations[declaration as usize].signature)
+        };
+        self.body.stored_args(call).iter().for_each(|&arg| self.push_value(arg));
+        let Writer { stream, operands, .. } = self.writer;
+        let head = [ids.types.id(signature), (self.next_id - callee).into()];
+        stream.with_array(&CALL, head, operands.iter().copied());
+        operands.clear();
+    }
+
+    fn inst(&mut self, inst: Inst) {
+        let (InstData { op, ty, flags, .. }, args) = (self.body[inst], self.body.stored_args(inst));
+        let volatile = u64::from(flags.contains(Flags::VOLATILE));
+        let code = match op {
+            Op::Binary(op) => {
+                self.push_pair(args);
+                self.push([codes::binary(op)]);
+                self.push(Some(binary_flags(op, flags)).filter(|&bits| bits != 0));
+                inst::BINARY
+            }
+            Op::Cast(cast) => {
+                self.push_typed(args);
+                self.push([self.type_id(ty), cast as u64]);
+                inst::CAST
+            }
+            Op::ICmp(predicate) => {
+                self.push_pair(args);
+                self.push([inst::FIRST_INT_PREDICATE + predicate as u64]);
+                inst::COMPARE
+            }
+            Op::FCmp(predicate) => {
+                self.push_pair(args);
+                self.push([predicate as u64]);
+                self.push(flags.is_fast().then_some(codes::FAST));
+                inst::COMPARE
+            }
+            Op::Select => {
+                self.push_pair(&args[1..]);
+                self.push_typed(&args[..1]);
+                inst::SELECT
+            }
+            Op::ExtractElement => {
+                self.push_typed(args);
+                inst::EXTRACT_ELEMENT
+            }
+            Op::InsertElement | Op::ShuffleVector => {
+                self.push_pair(args);
+                self.push_typed(&args[2..]);
+                if op == Op::InsertElement { inst::INSERT_ELEMENT } else { inst::SHUFFLE_VECTOR }
+            }
+            Op::ExtractValue | Op::InsertValue => {
+                let (code, values) =
+                    if op == Op::ExtractValue { (inst::EXTRACT_VALUE, 1) } else { (inst::INSERT_VALUE, 2) };
+                let constants = &self.writer.module.constants;
+                self.push_typed(&args[..values]);
+                let indices = args[values..].iter().filter_map(|index| constants.bits(index.as_const()?));
+                self.push(indices.map(|index| index as u64));
+                code
+            }
+            Op::Alloca(contents, align) => {
+                let one = self.writer.ids.one.expect("numbering has seen every alloca");
+                let align = u64::from(align.encoded()) | inst::ALLOCA_EXPLICIT_TYPE;
+                self.push([
+                    self.type_id(contents),
+                    self.type_id(Type::I32),
+                    self.id(one.into()).into(),
+                    align,
+                ]);
+                inst::ALLOCA
+            }
+            Op::Load(align) => {
+                self.push_typed(args);
+                self.push([self.type_id(ty), align.encoded().into(), volatile]);
+                inst::LOAD
+            }
+            Op::Store(align) => {
+                self.push_typed(&[args[1], args[0]]);
+                self.push([align.encoded().into(), volatile]);
+                inst::STORE
+            }
+            Op::Gep(stride) => {
+                self.push([flags.contains(Flags::INBOUNDS).into(), self.type_id(stride)]);
+                self.push_typed(args);
+                inst::GEP
+            }
+            Op::AtomicRmw(op) => {
+                self.push_pair(args);
+                self.push([op as u64, volatile, inst::SEQ_CST, inst::ALL_THREADS]);
+                inst::ATOMIC_RMW
+            }
+            Op::CmpXchg => {
+                let (on_failure, weak) = (inst::SEQ_CST, 0);
+                self.push_typed(&args[..1]);
+                self.push_pair(&args[1..]);
+                self.push([volatile, inst::SEQ_CST, inst::ALL_THREADS, on_failure, weak]);
+                inst::CMPXCHG
+            }
+            Op::Phi => {
+                self.push([self.type_id(ty)]);
+                for edge in args.chunks_exact(2) {
+                    let distance = i64::from(self.next_id) - i64::from(self.id(edge[0]));
+                    self.push([codes::fold_sign(distance), self.id(edge[1]).into()]);
+                }
+                inst::PHI
+            }
+            Op::Br => {
+                self.push_ids(args);
+                inst::BR
+            }
+            Op::CondBr => {
+                self.push_ids(&args[1..]);
+                self.push_value(args[0]);
+                inst::BR
+            }
+            Op::Switch => {
+                self.push([self.type_id(self.body.type_of(self.writer.module, args[0]))]);
+                self.push_value(args[0]);
+                self.push_ids(&args[1..]);
+                inst::SWITCH
+            }
+            Op::Ret => {
+                self.push_typed(args);
+                inst::RET
+            }
+            Op::Unreachable => inst::UNREACHABLE,
+            Op::FNeg | Op::Freeze | Op::Call(_) | Op::Dx(_) | Op::Intrinsic(_) => {
+                unreachable!("numbering refuses what LLVM 3.7 lacks, and calls are written apart")
+            }
+        };
+        self.finish(code);
+    }
+
+    fn finish(&mut self, code: u32) {
+        let Writer { stream, operands, .. } = self.writer;
+        // A forward reference adds a type to the record, which then has no abbreviation's shape.
+        let looks_back = |distance: u64| distance as i32 > 0;
+        match (code, &operands[..]) {
+            (inst::BINARY, &[a, b, op]) => stream.abbreviated(&BINARY, [a, b, op]),
+            (inst::BINARY, &[a, b, op, flags]) if looks_back(a) => {
+                stream.abbreviated(&BINARY_WITH_FLAGS, [a, b, op, flags]);
+            }
+            (inst::EXTRACT_VALUE, &[aggregate, index]) => {
+                stream.abbreviated(&EXTRACT_VALUE, [aggregate, index])
+            }
+            _ => stream.record(code, operands),
+        }
+        operands.clear();
+    }
+
+    #[inline]
+    fn push(&mut self, operands: impl IntoIterator<Item = u64>) {
+        self.writer.operands.extend(operands);
+    }
+
+    fn push_ids(&mut self, values: &[Value]) {
+        values.iter().for_each(|&value| self.push([self.id(value).into()]));
+    }
+
+    /// Pushes a value whose type the reader can tell from the rest of the record.
+    #[inline]
+    fn push_value(&mut self, value: Value) {
+        let distance = self.next_id.wrapping_sub(self.id(value));
+        self.writer.operands.push(distance.into());
+    }
+
+    /// Pushes values, each with its type if the reader has not met it yet.
+    #[inline]
+    fn push_typed(&mut self, values: &[Value]) {
+        for &value in values {
+            self.push_value(value);
+            if let Some(inst) = value.as_inst().filter(|inst| self.local_ids[inst.index()] >= self.next_id) {
+                self.push([self.type_id(self.body[inst].ty)]);
+            }
+        }
+    }
+
+    /// Pushes the first two `values`, where the type of the second follows from the first.
+    #[inline]
+    fn push_pair(&mut self, values: &[Value]) {
+        self.push_typed(&values[..1]);
+        self.push_value(values[1]);
+    }
+
+    #[inline]
+    fn id(&self, value: Value) -> u32 {
+        match value.kind() {
+            ValueKind::Inst(inst) => self.local_ids[inst.index()],
+            ValueKind::Const(constant) => self.writer.ids.constants.id(constant) as u32,
+            ValueKind::Param(index) => self.writer.ids.value_count() + index,
+            ValueKind::Block(block) => self.local_ids[self.body.inst_id_count() + block.index()],
+        }
+    }
+
+    fn type_id(&self, ty: Type) -> u64 {
+        self.writer.ids.types.id(ty)
+    }
+}
+
+fn binary_flags(op: BinOp, flags: Flags) -> u64 {
+    if op.is_float() {
+        return if flags.is_fast() { codes::FAST } else { 0 };
+    }
+    codes::integer_flags(op).iter().rfold(0, |bits, &flag| bits << 1 | u64::from(flags.contains(flag)))
+}

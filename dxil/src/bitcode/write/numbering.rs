@@ -1,0 +1,405 @@
+//! The writer's first walk: finds what the module uses, and numbers it in the order of first use.
+
+use cranelift_entity::EntityRef;
+use dxil_ir::*;
+use hashbrown::HashMap;
+use smallvec::SmallVec;
+
+use super::super::codes::Attachment;
+
+/// The ids that bitcode gives to the objects of one arena.
+pub struct Ids<T> {
+    /// The objects that get a record, in order.
+    pub listed: Vec<T>,
+    ids: Vec<u32>,
+}
+
+const UNSEEN: u32 = u32::MAX;
+/// What the object is made of is being numbered. Meeting it again closes a cycle.
+const OPEN: u32 = u32::MAX - 1;
+
+impl<T: EntityRef> Ids<T> {
+    fn new(count: usize) -> Self {
+        // Numbering makes a few more objects.
+        Self { listed: Vec::with_capacity(count + 16), ids: vec![UNSEEN; count + 16] }
+    }
+
+    #[inline]
+    pub fn id(&self, object: T) -> u64 {
+        self.ids[object.index()].into()
+    }
+
+    #[inline]
+    fn state(&self, object: T) -> u32 {
+        self.ids.get(object.index()).copied().unwrap_or(UNSEEN)
+    }
+
+    #[inline]
+    fn set(&mut self, object: T, id: u32) {
+        if object.index() >= self.ids.len() {
+            self.ids.resize(object.index() * 2, UNSEEN);
+        }
+        self.ids[object.index()] = id;
+    }
+
+    #[inline]
+    fn list(&mut self, object: T) {
+        self.set(object, self.listed.len() as u32);
+        self.listed.push(object);
+    }
+}
+
+/// A function that the writer declares because an instruction calls it.
+#[derive(Clone, Copy)]
+pub struct Declaration {
+    /// One of the operations that share it.
+    pub op: Op,
+    pub overload: Type,
+    pub signature: Type,
+}
+
+/// What a call of a [`Declaration`] needs besides its own operands.
+#[derive(Clone, Copy)]
+pub struct Call {
+    pub declaration: u32,
+    pub opcode: Option<Const>,
+}
+
+/// Values are numbered in this order: globals, functions, declarations, constants.
+pub struct Numbering {
+    pub types: Ids<Type>,
+    /// Also holds the addresses of globals and functions, which are not listed.
+    pub constants: Ids<Const>,
+    pub metadata: Ids<Md>,
+    /// The address of each function, removed ones aside.
+    pub addresses: SmallVec<[Option<Const>; 8]>,
+    pub declarations: SmallVec<[Declaration; 16]>,
+    pub first_declaration: u32,
+    /// The calls of declarations, in the order of all bodies.
+    pub calls: Vec<Call>,
+    /// What is attached to which instruction, in the order of all bodies.
+    pub attachments: Vec<(FuncId, u64, Attachment, Md)>,
+    /// `i32 1`, the length of an `alloca`.
+    pub one: Option<Const>,
+    /// Constants that are written as another one.
+    aliases: Vec<(Const, Const)>,
+    declared: HashMap<(&'static str, Type), u32>,
+}
+
+impl Numbering {
+    pub fn new(module: &mut Module) -> Result<Self> {
+        let mut numbering = Self {
+            types: Ids::new(module.types.iter().len()),
+            constants: Ids::new(module.constants.iter().len()),
+            metadata: Ids::new(module.metadata.id_count()),
+            addresses: SmallVec::new(),
+            declarations: SmallVec::new(),
+            first_declaration: 0,
+            calls: Vec::with_capacity(32),
+            attachments: Vec::new(),
+            one: None,
+            aliases: Vec::new(),
+            declared: HashMap::with_capacity(14),
+        };
+        numbering.add_items(module)?;
+        for list in 0..module.metadata.named.len() {
+            for index in 0..module.metadata.named[list].nodes.len() {
+                numbering.add_metadata(module, module.metadata.named[list].nodes[index])?;
+            }
+        }
+        for function in (0..module.functions.len()).map(FuncId::new) {
+            let Some(body) = module.functions[function].body.take() else { continue };
+            let added = numbering.add_body(module, function, &body);
+            module.functions[function].body = Some(body);
+            added?;
+        }
+        numbering.place_constants();
+        Ok(numbering)
+    }
+
+    /// The number of values that every function can name.
+    pub fn value_count(&self) -> u32 {
+        self.first_declaration + (self.declarations.len() + self.constants.listed.len()) as u32
+    }
+
+    fn add_items(&mut self, module: &mut Module) -> Result<()> {
+        for global in (0..module.globals.len()).map(GlobalId::new) {
+            if !module.globals[global].removed {
+                let address = module.address_of(global);
+                self.add_item(module, address).map_err(|error| error.or_at(module.globals[global].pos))?;
+            }
+        }
+        for function in (0..module.functions.len()).map(FuncId::new) {
+            let Function { removed, pos, .. } = module.functions[function];
+            let address = (!removed).then(|| module.address_of_function(function));
+            self.addresses.push(address);
+            address
+                .map_or(Ok(()), |address| self.add_item(module, address))
+                .map_err(|error| error.or_at(pos))?;
+        }
+        for global in (0..module.globals.len()).map(GlobalId::new) {
+            if let Global { removed: false, init: Some(init), pos, .. } = module.globals[global] {
+                self.add_constant(module, init).map_err(|error| error.or_at(pos))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_item(&mut self, module: &Module, address: Const) -> Result<()> {
+        self.constants.set(address, self.first_declaration);
+        self.first_declaration += 1;
+        self.add_type(&module.types, module.constants[address].ty)
+    }
+
+    fn add_body(&mut self, module: &mut Module, function: FuncId, body: &Body) -> Result<()> {
+        let mut index = 0;
+        for block in body.layout.blocks() {
+            for inst in body.layout.block_insts(block) {
+                let data = &body[inst];
+                self.add_inst(module, body, inst).map_err(|error| error.or_at(data.pos))?;
+                if data.hints != Hints::NONE || data.flags.intersects(Flags::PRECISE | Flags::NON_UNIFORM) {
+                    for kind in Attachment::ALL {
+                        let Some(node) = attachment_node(module, data, kind) else { continue };
+                        self.add_metadata(module, node)?;
+                        self.attachments.push((function, index, kind, node));
+                    }
+                }
+                index += 1;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_inst(&mut self, module: &mut Module, body: &Body, inst: Inst) -> Result<()> {
+        let mut args = body.stored_args(inst);
+        self.add_type(&module.types, body[inst].ty)?;
+        match body[inst].op {
+            // The indices are plain numbers in the record.
+            Op::ExtractValue => args = &args[..1],
+            Op::InsertValue => args = &args[..2],
+            Op::Gep(ty) => self.add_type(&module.types, ty)?,
+            Op::Alloca(ty, _) => {
+                let one = *self.one.insert(module.i32(1));
+                self.add_type(&module.types, ty)?;
+                self.add_constant(module, one)?;
+            }
+            Op::Dx(op) => {
+                let overload = op.overload(module, body[inst].ty, |index| body.type_of(module, args[index]));
+                let opcode = module.i32(op as u32);
+                self.add_constant(module, opcode)?;
+                self.add_call(module, body, inst, (op.info().class, overload), Some(opcode))?;
+            }
+            Op::Intrinsic(marker @ (Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd))
+                if args.len() == 2 =>
+            {
+                self.add_call(module, body, inst, (marker.info().name, Type::VOID), None)?;
+            }
+            Op::Intrinsic(other) => bail!(SourcePos::NONE, "DXIL has no `llvm.{}`", other.info().name),
+            Op::FNeg => bail!(SourcePos::NONE, "DXIL has no `fneg`"),
+            Op::Freeze => bail!(SourcePos::NONE, "DXIL has no `freeze`"),
+            _ => {}
+        }
+        args.iter().filter_map(|arg| arg.as_const()).try_for_each(|arg| self.add_constant(module, arg))
+    }
+
+    fn add_call(
+        &mut self,
+        module: &mut Module,
+        body: &Body,
+        call: Inst,
+        callee: (&'static str, Type),
+        opcode: Option<Const>,
+    ) -> Result<()> {
+        let next = self.declarations.len() as u32;
+        let declaration = *self.declared.entry(callee).or_insert(next);
+        self.calls.push(Call { declaration, opcode });
+        if declaration != next {
+            return Ok(());
+        }
+        let mut params = TypeList::with_capacity(body.stored_args(call).len() + 1);
+        params.extend(opcode.map(|_| Type::I32));
+        params.extend(body.stored_args(call).iter().map(|&arg| body.type_of(module, arg)));
+        let signature = module.types.intern(TypeData::Function(body[call].ty, params));
+        self.declarations.push(Declaration { op: body[call].op, overload: callee.1, signature });
+        // No record names the type of its address, but readers that cannot make types look it up.
+        let address = module.types.pointer(Some(signature), AddressSpace::PRIVATE);
+        self.add_type(&module.types, address)
+    }
+
+    /// Numbers `root` after its operands. It keeps its own stack, since a chain of nodes can be long.
+    fn add_metadata(&mut self, module: &mut Module, root: Md) -> Result<()> {
+        let mut open = SmallVec::<[(Md, usize); 8]>::new();
+        let mut next = Some(root);
+        loop {
+            if let Some(md) = next.filter(|&md| self.metadata.state(md) == UNSEEN) {
+                match module.metadata.get(md) {
+                    MdData::Null => {}
+                    MdData::String(_) => self.metadata.list(md),
+                    MdData::Value(constant) => {
+                        self.add_constant(module, constant)?;
+                        self.metadata.list(md);
+                    }
+                    MdData::Node(_) => {
+                        self.metadata.set(md, OPEN);
+                        open.push((md, 0));
+                    }
+                }
+            }
+            let Some((node, done)) = open.last_mut() else { return Ok(()) };
+            let rest = &module.metadata.operands(*node)[*done..];
+            let is_new = |&md: &Md| md != Md::NULL && self.metadata.state(md) == UNSEEN;
+            next = rest.iter().position(is_new).map(|skipped| {
+                *done += skipped + 1;
+                rest[skipped]
+            });
+            if next.is_none() {
+                self.metadata.list(*node);
+                open.pop();
+            }
+        }
+    }
+
+    #[inline]
+    fn add_constant(&mut self, module: &mut Module, constant: Const) -> Result<()> {
+        if self.constants.state(constant) == UNSEEN {
+            self.add_new_constant(module, constant)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn add_new_constant(&mut self, module: &mut Module, constant: Const) -> Result<()> {
+        self.add_type(&module.types, module.constants[constant].ty)?;
+        let written = match module.constants[constant].kind {
+            ConstKind::Bits(_) | ConstKind::Undef | ConstKind::Zero | ConstKind::Bytes(_) => constant,
+            _ => as_written(module, constant)?,
+        };
+        if written != constant {
+            self.constants.set(constant, OPEN);
+            self.aliases.push((constant, written));
+            return self.add_constant(module, written);
+        }
+        if !module.constants.operands(constant).is_empty() && !is_plain_data(module, constant) {
+            for index in 0..module.constants.operands(constant).len() {
+                self.add_constant(module, module.constants.operands(constant)[index])?;
+            }
+        }
+        self.constants.list(constant);
+        Ok(())
+    }
+
+    /// Moves the constants behind the declarations, now that those have been counted.
+    fn place_constants(&mut self) {
+        let first = self.first_declaration + self.declarations.len() as u32;
+        let Ids { listed, ids } = &mut self.constants;
+        listed.iter().for_each(|constant| ids[constant.index()] += first);
+        self.aliases.iter().for_each(|(alias, written)| ids[alias.index()] = ids[written.index()]);
+    }
+
+    #[inline]
+    fn add_type(&mut self, types: &Types, ty: Type) -> Result<()> {
+        if self.types.state(ty) == UNSEEN { self.add_new_type(types, ty, 0) } else { Ok(()) }
+    }
+
+    fn add_new_type(&mut self, types: &Types, ty: Type, depth: u32) -> Result<()> {
+        let (first, rest): (Option<Type>, &[Type]) = match &types[ty] {
+            _ if depth > 2 * limits::NESTING => {
+                bail!(SourcePos::NONE, "a type is nested more than {} deep", limits::NESTING)
+            }
+            TypeData::Token => bail!(SourcePos::NONE, "DXIL has no tokens"),
+            TypeData::Target(family, ..) => bail!(SourcePos::NONE, "DXIL has no `target(\"{family}\")` type"),
+            TypeData::Pointer { pointee: None, .. } => bail!(SourcePos::NONE, "DXIL has no opaque pointers"),
+            TypeData::Int(65..) => bail!(SourcePos::NONE, "DXIL has no integers of more than 64 bits"),
+            TypeData::Pointer { pointee, .. } => (*pointee, &[]),
+            TypeData::Vector(element, _) | TypeData::Array(element, _) => (Some(*element), &[]),
+            TypeData::Function(result, params) => (Some(*result), params),
+            TypeData::Struct(definition) => {
+                // Only a named struct may be mentioned before its record.
+                if definition.name != Symbol::EMPTY {
+                    self.types.set(ty, OPEN);
+                }
+                (None, &definition.fields)
+            }
+            _ => (None, &[]),
+        };
+        for &part in first.iter().chain(rest) {
+            if self.types.state(part) == UNSEEN {
+                self.add_new_type(types, part, depth + 1)?;
+            }
+        }
+        // A pointer on a cycle has been listed on the way round.
+        if self.types.state(ty) >= OPEN {
+            self.types.list(ty);
+        }
+        Ok(())
+    }
+}
+
+/// `constant` without what LLVM 3.7 lacks: poison, and the newer flags of an address.
+fn as_written(module: &mut Module, constant: Const) -> Result<Const> {
+    let ConstData { ty, mut kind } = module.constants[constant].clone();
+    match &mut kind {
+        ConstKind::Poison => return Ok(module.undef(ty)),
+        ConstKind::Global(global) if !module.globals[*global].removed => {
+            return Ok(module.address_of(*global));
+        }
+        ConstKind::Function(function) if !module.functions[*function].removed => {
+            return Ok(module.address_of_function(*function));
+        }
+        ConstKind::Global(_) | ConstKind::Function(_) => {
+            bail!(SourcePos::NONE, "a constant names a variable or function that has been removed")
+        }
+        ConstKind::Expr(_, flags, _) => *flags &= Flags::INBOUNDS,
+        ConstKind::Aggregate(_) => {}
+        _ => return Ok(constant),
+    }
+    if let ConstKind::Aggregate(operands) | ConstKind::Expr(_, _, operands) = &mut kind {
+        for operand in operands {
+            *operand = as_written(module, *operand)?;
+        }
+    }
+    Ok(module.constants.intern(ty, kind))
+}
+
+/// Whether `constant` is an array or vector whose record holds the bits of its members, not their ids.
+pub fn is_plain_data(module: &Module, constant: Const) -> bool {
+    let data = &module.constants[constant];
+    match (&module.types[data.ty], &data.kind) {
+        (TypeData::Array(element, 1..) | TypeData::Vector(element, _), ConstKind::Aggregate(members)) => {
+            matches!(*element, Type::I16 | Type::I32 | Type::I64 | Type::F32 | Type::F64)
+                && members.iter().all(|&member| module.constants.bits(member).is_some())
+        }
+        _ => false,
+    }
+}
+
+/// The node that `inst` has attached under `kind`, if its flags or hints call for one.
+fn attachment_node(module: &mut Module, inst: &InstData, kind: Attachment) -> Option<Md> {
+    let mut marker = |flag| {
+        let one = inst.flags.contains(flag).then(|| module.md_i32(1))?;
+        Some(module.metadata.node(&[one]))
+    };
+    let operands: SmallVec<[Md; 2]> = match kind {
+        Attachment::Precise => return marker(Flags::PRECISE),
+        Attachment::NonUniform => return marker(Flags::NON_UNIFORM),
+        Attachment::BranchHint => {
+            let hint = inst.hints.branch()?;
+            [module.md_string(kind.name()), module.md_i32(hint as u32)].into()
+        }
+        Attachment::LoopHint => {
+            let request: &[Md] = match inst.hints.looping()? {
+                LoopHint::Keep => &[module.md_string("llvm.loop.unroll.disable")],
+                LoopHint::Unroll => &[module.md_string("llvm.loop.unroll.full")],
+                LoopHint::UnrollBy(count) => {
+                    &[module.md_string("llvm.loop.unroll.count"), module.md_i32(count)]
+                }
+            };
+            SmallVec::from_slice(&[module.metadata.node(request)])
+        }
+    };
+    // A hint's node starts with itself, which keeps it apart from those of other branches.
+    let node = module.metadata.reserve();
+    let operands: SmallVec<[Md; 3]> = [node].into_iter().chain(operands).collect();
+    module.metadata.define(node, &operands, inst.pos);
+    Some(node)
+}
