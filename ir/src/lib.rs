@@ -16,11 +16,13 @@ mod fold;
 mod module;
 mod ops;
 mod print;
+mod verify;
 
 pub use body::*;
 pub use cursor::Cursor;
 pub use diagnostic::{Diagnostic, Result, SourcePos};
 pub use module::*;
 pub use ops::*;
+pub use verify::verify;
 
 pub mod limits;

@@ -1,0 +1,157 @@
+//! The sweep over a body: where instructions stand, and whether their operands are defined there.
+
+use cranelift_entity::EntityRef;
+use smallvec::{SmallVec, smallvec};
+
+use super::control_flow::{Edges, check_terminators};
+use super::instruction::Operation;
+use super::{Verifier, refuse};
+use crate::analysis::{Cfg, Dominators};
+use crate::{Block, Body, Diagnostic, Function, Inst, Op, Result, SourcePos, Type, Value, ValueKind, limits};
+
+/// The state of the sweep over one body.
+struct Sweep<'a> {
+    body: &'a Body,
+    returns: Type,
+    /// A function of one block has no use for a graph.
+    graph: Option<(&'a Cfg, Dominators<'a>)>,
+    /// Made for the first phi.
+    edges: Option<Edges>,
+    /// A bit for each instruction that the sweep has passed.
+    passed: SmallVec<[u64; 16]>,
+    arg_types: SmallVec<[Type; 16]>,
+}
+
+impl Verifier<'_> {
+    pub(super) fn body(&mut self, function: &Function, body: &Body) -> Result<()> {
+        if !function.params.iter().map(|param| &param.ty).eq(&body.params) {
+            refuse!("the body's parameters differ from the function's");
+        }
+        check_terminators(body)?;
+        let cfg = body.layout.blocks().nth(1).map(|_| Cfg::new(body));
+        let mut sweep = Sweep {
+            body,
+            returns: function.result,
+            graph: cfg.as_ref().map(|cfg| (cfg, Dominators::new(cfg))),
+            edges: None,
+            passed: smallvec![0; body.inst_id_count().div_ceil(64)],
+            arg_types: SmallVec::new(),
+        };
+        let mut count = 0;
+        for block in body.layout.blocks() {
+            for inst in body.layout.block_insts(block) {
+                self.inst(&mut sweep, block, inst).map_err(|error| error.or_at(body[inst].pos))?;
+                sweep.passed[inst.index() / 64] |= 1 << (inst.index() % 64);
+                count += 1;
+            }
+        }
+        if count > limits::FUNCTION_INSTRUCTIONS {
+            refuse!("a function has more than the limit of {} instructions", limits::FUNCTION_INSTRUCTIONS);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn inst(&mut self, sweep: &mut Sweep<'_>, block: Block, inst: Inst) -> Result<()> {
+        let body = sweep.body;
+        let (op, result, args) = (body[inst].op, body[inst].ty, body.stored_args(inst));
+        if result != Type::VOID {
+            self.value_type(result)?;
+        }
+        sweep.arg_types.clear();
+        for (index, &arg) in args.iter().enumerate() {
+            let ty = match arg.kind() {
+                ValueKind::Inst(definition) if op == Op::Phi => {
+                    sweep.incoming(definition, args.get(index + 1))?
+                }
+                ValueKind::Inst(definition) => sweep.operand(definition, block)?,
+                ValueKind::Const(constant) => self.constant(constant)?,
+                ValueKind::Param(index) => match body.params.get(index as usize) {
+                    Some(&ty) => ty,
+                    None => refuse!("the function has no parameter {index}"),
+                },
+                ValueKind::Block(_) if op == Op::Phi || op.is_terminator() => {
+                    sweep.arg_types.push(Type::LABEL);
+                    continue;
+                }
+                ValueKind::Block(_) => refuse!("a block is used as a value"),
+            };
+            self.value_type(ty)?;
+            sweep.arg_types.push(ty);
+        }
+        let operation = Operation { op, result, args, arg_types: &sweep.arg_types };
+        self.operation(&operation)?;
+
+        if op == Op::Phi {
+            if body.layout.prev_inst(inst).is_some_and(|previous| body[previous].op != Op::Phi) {
+                refuse!("a `phi` must come before the other instructions of its block");
+            }
+            sweep.edges.get_or_insert_with(|| Edges::new(body)).check_phi(body, block, inst)?;
+        } else if op.is_terminator() {
+            if body.layout.next_inst(inst).is_some() {
+                refuse!("a terminator must be the last instruction of its block");
+            }
+            let returned = sweep.arg_types.first().copied().unwrap_or(Type::VOID);
+            if op == Op::Ret && returned != sweep.returns {
+                let [expected, found] = [sweep.returns, returned].map(|ty| self.module.display_type(ty));
+                refuse!("the function returns `{expected}`, but this `ret` gives `{found}`");
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Sweep<'_> {
+    /// The type of `definition`, which the current instruction of `block` uses.
+    #[inline]
+    fn operand(&self, definition: Inst, block: Block) -> Result<Type> {
+        let passed = self
+            .passed
+            .get(definition.index() / 64)
+            .is_some_and(|bits| bits >> (definition.index() % 64) & 1 != 0);
+        if passed && self.body.layout.block_of(definition) == Some(block) {
+            return Ok(self.body[definition].ty);
+        }
+        let home = self.home(definition)?;
+        self.available(definition, block, home != block && self.dominates(home, block))
+    }
+
+    /// The type of `definition`, which a phi takes from the end of `source`.
+    fn incoming(&self, definition: Inst, source: Option<&Value>) -> Result<Type> {
+        let home = self.home(definition)?;
+        match source.and_then(|source| source.as_block()) {
+            Some(source) => self.available(definition, source, self.dominates(home, source)),
+            None => Ok(self.body[definition].ty),
+        }
+    }
+
+    fn home(&self, definition: Inst) -> Result<Block> {
+        if definition.index() >= self.body.inst_id_count() {
+            refuse!("an operand is an instruction of another function");
+        }
+        match self.body.layout.block_of(definition) {
+            Some(home) if self.body.layout.has_block(home) => Ok(home),
+            _ => refuse!("an operand is an instruction that was removed, or never placed"),
+        }
+    }
+
+    /// Nothing runs in an unreachable block, and a token has no value, so neither needs dominance.
+    fn available(&self, definition: Inst, block: Block, dominates: bool) -> Result<Type> {
+        let ty = self.body[definition].ty;
+        if dominates || ty == Type::TOKEN || !self.is_reachable(block) {
+            return Ok(ty);
+        }
+        Err(Diagnostic::new(SourcePos::NONE, "a value is used where its definition does not dominate")
+            .with_help("every path to this use must pass through the definition first; a `phi` joins paths"))
+    }
+
+    fn is_reachable(&self, block: Block) -> bool {
+        self.graph.as_ref().is_none_or(|(cfg, _)| cfg.is_reachable(block))
+    }
+
+    fn dominates(&self, home: Block, block: Block) -> bool {
+        self.graph.as_ref().is_none_or(|(cfg, dominators)| {
+            cfg.is_reachable(home) && cfg.is_reachable(block) && dominators.dominates(home, block)
+        })
+    }
+}
