@@ -179,8 +179,8 @@ dx_ops! {
     55 Dot3 dot3 "hf" PURE Plain 0 [ALL] (ax: T, ay: T, az: T, bx: T, by: T, bz: T) -> T;
     56 Dot4 dot4 "hf" PURE Plain 0 [ALL] (ax: T, ay: T, az: T, aw: T, bx: T, by: T, bz: T, bw: T) -> T;
     57 CreateHandle createHandle "v" READS Plain 0 [ALL] (resourceClass: I8 = const, rangeId: I32 = const, index: I32, nonUniformIndex: I1 = const) -> HANDLE;
-    58 CBufferLoad cBufferLoad "hfd8wil" READS Plain 0 [ALL] (handle: HANDLE, byteOffset: I32, alignment: I32 = const) -> T;
-    59 CBufferLoadLegacy cBufferLoadLegacy "hfdwil" READS Plain 0 [ALL] (handle: HANDLE, regIndex: I32) -> CBUF_RET;
+    58 CBufferLoad cbufferLoad "hfd8wil" READS Plain 0 [ALL] (handle: HANDLE, byteOffset: I32, alignment: I32 = const) -> T;
+    59 CBufferLoadLegacy cbufferLoadLegacy "hfdwil" READS Plain 0 [ALL] (handle: HANDLE, regIndex: I32) -> CBUF_RET;
     60 Sample sample "hfwi" READS Gradient 0 [QUADS] (srv: HANDLE, sampler: HANDLE, coord0: F32, coord1: F32, coord2: F32, coord3: F32, offset0: I32, offset1: I32, offset2: I32, clamp: F32) -> RES_RET;
     61 SampleBias sampleBias "hfwi" READS Gradient 0 [QUADS] (srv: HANDLE, sampler: HANDLE, coord0: F32, coord1: F32, coord2: F32, coord3: F32, offset0: I32, offset1: I32, offset2: I32, bias: F32, clamp: F32) -> RES_RET;
     62 SampleLevel sampleLevel "hfwi" READS Plain 0 [ALL] (srv: HANDLE, sampler: HANDLE, coord0: F32, coord1: F32, coord2: F32, coord3: F32, offset0: I32, offset1: I32, offset2: I32, LOD: F32) -> RES_RET;
@@ -221,7 +221,7 @@ dx_ops! {
     97 EmitStream emitStream "v" ANY Plain 0 [GS] (streamId: I8) -> VOID;
     98 CutStream cutStream "v" ANY Plain 0 [GS] (streamId: I8) -> VOID;
     99 EmitThenCutStream emitThenCutStream "v" ANY Plain 0 [GS] (streamId: I8) -> VOID;
-    100 GSInstanceID gSInstanceID "i" PURE Plain 0 [GS] () -> T;
+    100 GSInstanceID gsInstanceID "i" PURE Plain 0 [GS] () -> T;
     101 MakeDouble makeDouble "d" PURE Plain 0 [ALL] (lo: I32, hi: I32) -> T;
     102 SplitDouble splitDouble "d" PURE Plain 0 [ALL] (value: T) -> SPLIT_DOUBLE;
     103 LoadOutputControlPoint loadOutputControlPoint "hfwi" PURE Plain 0 [DS | HS] (inputSigId: I32, row: I32, col: I8, index: I32) -> T;
