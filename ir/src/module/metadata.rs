@@ -6,7 +6,7 @@ use hashbrown::{DefaultHashBuilder, HashTable};
 use id_arena::Arena;
 
 use super::id::arena_id;
-use crate::{Const, ConstKind, FuncId, GlobalId, Module, SourcePos, Symbol};
+use crate::{BranchHint, Const, ConstKind, FuncId, GlobalId, LoopHint, Module, SourcePos, Symbol};
 
 arena_id! {
     /// A metadata string, value or node.
@@ -217,5 +217,27 @@ impl Module {
             ConstKind::Function(function) => Some(function),
             _ => None,
         }
+    }
+
+    /// What a `!hlsl.controlflow.hint` or `!dx.controlflow.hints` attachment asks for.
+    pub fn branch_hint(&self, node: Md) -> Option<BranchHint> {
+        match self.metadata.operands(node).iter().find_map(|&operand| self.md_as_bits(operand))? {
+            1 => Some(BranchHint::Branch),
+            2 => Some(BranchHint::Flatten),
+            _ => None,
+        }
+    }
+
+    /// What a `!llvm.loop` attachment asks for.
+    pub fn loop_hint(&self, node: Md) -> Option<LoopHint> {
+        self.metadata.operands(node).iter().find_map(|&property| {
+            let (&name, values) = self.metadata.operands(property).split_first()?;
+            match self.md_as_str(name)?.strip_prefix("llvm.loop.unroll.")? {
+                "disable" => Some(LoopHint::Keep),
+                "enable" | "full" => Some(LoopHint::Unroll),
+                "count" => Some(LoopHint::UnrollBy(self.md_as_bits(*values.first()?)? as u32)),
+                _ => None,
+            }
+        })
     }
 }

@@ -117,6 +117,17 @@ impl Module {
         stated.unwrap_or((1, 8))
     }
 
+    /// The target that `!dx.shaderModel` states.
+    pub fn stated_target(&self) -> Option<Target> {
+        let &[prefix, major, minor] = self.metadata.operands(*self.named_metadata("dx.shaderModel").first()?)
+        else {
+            return None;
+        };
+        let stage = Stage::from_profile_prefix(self.md_as_str(prefix)?)?;
+        let model = ShaderModel(self.md_as_bits(minor)?.try_into().ok()?);
+        (self.md_as_bits(major)? == 6).then_some(Target { stage, model })
+    }
+
     /// Edits the body of `function`, if it has one, and then applies the replacements that the edit made.
     /// The body is out of the module meanwhile, so the cursor can change both.
     pub fn edit<T>(&mut self, function: FuncId, edit: impl FnOnce(&mut Cursor<'_>) -> T) -> Option<T> {
