@@ -22,6 +22,7 @@ pub mod module {
     pub const DATA_LAYOUT: u32 = 3;
     pub const GLOBAL: u32 = 7;
     pub const FUNCTION: u32 = 8;
+    pub const ALIASES: [u32; 2] = [9, 14];
 
     /// The version in which operands count back from their user, and names are in a block of symbols.
     pub const RELATIVE_IDS: u64 = 1;
@@ -36,8 +37,10 @@ pub mod attribute {
     /// The slot of a function's own attributes. The result's is 0, and parameters count from 1.
     pub const FUNCTION_SLOT: u64 = u32::MAX as u64;
     pub const KEYWORD: u64 = 0;
+    pub const KEYWORD_AND_NUMBER: u64 = 1;
     pub const KEY: u64 = 3;
     pub const KEY_AND_VALUE: u64 = 4;
+    pub const LAST_KEYWORD: u64 = 45;
 }
 
 pub mod ty {
@@ -67,6 +70,7 @@ pub mod constant {
     pub const FLOAT: u32 = 6;
     pub const AGGREGATE: u32 = 7;
     pub const STRING: u32 = 8;
+    pub const ZERO_ENDED_STRING: u32 = 9;
     pub const CAST: u32 = 11;
     pub const GEP: u32 = 12;
     pub const INBOUNDS_GEP: u32 = 20;
@@ -80,8 +84,11 @@ pub mod metadata {
     pub const NAME: u32 = 4;
     pub const DISTINCT_NODE: u32 = 5;
     pub const KIND: u32 = 6;
+    pub const DEBUG_LOCATION: u32 = 7;
     pub const NAMED_NODE: u32 = 10;
     pub const ATTACHMENT: u32 = 11;
+    pub const FIRST_DEBUG_NODE: u32 = 12;
+    pub const LAST_DEBUG_NODE: u32 = 32;
 }
 
 pub mod symbol {
@@ -106,7 +113,9 @@ pub mod inst {
     pub const INSERT_VALUE: u32 = 27;
     pub const COMPARE: u32 = 28;
     pub const SELECT: u32 = 29;
+    pub const SAME_DEBUG_LOCATION: u32 = 33;
     pub const CALL: u32 = 34;
+    pub const DEBUG_LOCATION: u32 = 35;
     pub const ATOMIC_RMW: u32 = 38;
     pub const GEP: u32 = 43;
     pub const STORE: u32 = 44;
@@ -203,4 +212,13 @@ pub fn integer_flags(op: BinOp) -> &'static [Flags] {
 /// Moves the sign to the lowest bit, so that a small negative number is short.
 pub fn fold_sign(value: i64) -> u64 {
     value.unsigned_abs() << 1 | u64::from(value < 0)
+}
+
+/// Undoes [`fold_sign`]. "Minus zero" stands for the least number.
+pub fn unfold_sign(folded: u64) -> i64 {
+    match folded {
+        1 => i64::MIN,
+        _ if folded & 1 == 1 => -((folded >> 1) as i64),
+        _ => (folded >> 1) as i64,
+    }
 }

@@ -4,12 +4,9 @@
 //! and knows no IR. The reader and the writer give those records their meaning.
 
 mod codes;
+mod read;
 mod stream;
 mod write;
 
+pub use read::{read, read_at};
 pub use write::write;
-
-/// The module in `bitcode`. An error's position is a byte offset in it.
-pub fn read(_bitcode: &[u8]) -> dxil_ir::Result<dxil_ir::Module> {
-    dxil_ir::bail!(dxil_ir::SourcePos::NONE, "bitcode cannot be read yet")
-}

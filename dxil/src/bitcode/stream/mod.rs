@@ -1,7 +1,9 @@
 //! LLVM's bit stream: nested blocks of records, packed by abbreviations that the stream itself defines.
 
+mod reader;
 mod writer;
 
+pub use reader::{Entry, Record, Scope, StreamReader};
 pub use writer::{Abbreviation, StreamWriter};
 
 const MAGIC: [u8; 4] = *b"BC\xc0\xde";
@@ -20,6 +22,8 @@ const TOP_LEVEL_WIDTH: u32 = 2;
 const FIXED: u64 = 1;
 const VBR: u64 = 2;
 const ARRAY: u64 = 3;
+const CHAR6: u64 = 4;
+const BLOB: u64 = 5;
 
 /// How an abbreviation packs one operand.
 #[derive(Clone, Copy, Debug)]

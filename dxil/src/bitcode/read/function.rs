@@ -1,0 +1,171 @@
+//! The bodies of functions: their blocks, and the values that their records name.
+
+use cranelift_entity::SecondaryMap;
+
+use super::*;
+use codes::inst;
+
+/// What a call of a function becomes.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Callee {
+    #[default]
+    Function,
+    Operation,
+    Intrinsic(Intrinsic),
+    DebugInformation,
+}
+
+impl Reader<'_> {
+    pub(super) fn bodies(&mut self, bodies: Vec<Scope>) -> Result<()> {
+        let mut callees = SecondaryMap::with_capacity(self.module.functions.len());
+        for (id, function) in self.module.functions.iter_mut() {
+            let name = &self.module.symbols[function.name];
+            callees[id] = match name {
+                "llvm.lifetime.start" => Callee::Intrinsic(Intrinsic::LifetimeStart),
+                "llvm.lifetime.end" => Callee::Intrinsic(Intrinsic::LifetimeEnd),
+                _ if name.starts_with("dx.op.") => Callee::Operation,
+                _ if name.starts_with("llvm.dbg.") => Callee::DebugInformation,
+                _ => Callee::Function,
+            };
+            function.removed = callees[id] != Callee::Function;
+        }
+        let (values, metadata) = (self.values.len(), self.metadata.len());
+        for (function, scope) in std::mem::take(&mut self.prototypes).into_iter().zip(bodies) {
+            let Function { removed, name, ref params, .. } = self.module.functions[function];
+            if removed {
+                bail!(scope.pos, "`{}` has a body, but its name is reserved", &self.module.symbols[name]);
+            }
+            let body = Body::new(params.iter().map(|param| param.ty));
+            self.values.extend((0..params.len() as u32).map(Value::param));
+            let (blocks, insts, awaited) = (Vec::new(), Vec::new(), HashMap::new());
+            let reader =
+                BodyReader { reader: self, callees: &callees, body, blocks, finished: 0, insts, awaited };
+            self.module.functions[function].body = Some(Box::new(reader.read(scope)?));
+            self.values.truncate(values);
+            self.metadata.truncate(metadata);
+        }
+        Ok(())
+    }
+}
+
+pub struct BodyReader<'r, 'a> {
+    pub reader: &'r mut Reader<'a>,
+    pub callees: &'r SecondaryMap<FuncId, Callee>,
+    pub body: Body,
+    blocks: Vec<Block>,
+    /// The number of blocks that have their terminator.
+    finished: usize,
+    insts: Vec<Option<Inst>>,
+    /// Instructions that have been used but not yet defined, by their id.
+    awaited: HashMap<u32, Inst>,
+}
+
+impl BodyReader<'_, '_> {
+    fn read(mut self, mut scope: Scope) -> Result<Body> {
+        let (mut buffer, mut args) = (Vec::with_capacity(32), Values::new());
+        let expected = (scope.room() / 12).min(1 << 12);
+        self.body.reserve(expected);
+        self.insts.reserve(expected);
+        while let Some(entry) = self.reader.stream.next(&mut scope, &mut buffer)? {
+            match entry {
+                Entry::Block(nested) => self.nested(nested)?,
+                Entry::Record(mut record) => match record.code {
+                    inst::DEBUG_LOCATION | inst::SAME_DEBUG_LOCATION => {}
+                    inst::BLOCK_COUNT => self.declare_blocks(record, scope.room())?,
+                    _ => {
+                        args.clear();
+                        let data = self.instruction(&mut record, &mut args)?;
+                        let inst = data.map(|data| self.append(data, &args, &record)).transpose()?;
+                        self.insts.push(inst);
+                    }
+                },
+            }
+        }
+        if self.blocks.is_empty() || self.finished < self.blocks.len() {
+            bail!(scope.pos, "a function ends before its last block does");
+        }
+        if let Some(pos) = self.awaited.values().map(|&inst| self.body[inst].pos).min() {
+            bail!(pos, "an instruction uses a value that is never defined");
+        }
+        Ok(self.body)
+    }
+
+    fn nested(&mut self, scope: Scope) -> Result<()> {
+        match scope.id {
+            block::CONSTANTS | block::METADATA => self.reader.table(scope),
+            block::ATTACHMENTS => {
+                let records = self.reader.records(scope)?;
+                self.reader.attachments(&records, &mut self.body, &self.insts)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn declare_blocks(&mut self, mut record: Record<'_>, room: usize) -> Result<()> {
+        let count = record.take()?;
+        if !self.blocks.is_empty() || count > room.min(limits::FUNCTION_INSTRUCTIONS) as u64 {
+            return Err(record.error("declares more blocks than the function can hold"));
+        }
+        self.blocks.extend((0..count).map(|_| self.body.layout.create_block()));
+        self.blocks.iter().for_each(|&block| self.body.layout.append_block(block));
+        Ok(())
+    }
+
+    fn append(&mut self, mut data: InstData, args: &[Value], record: &Record<'_>) -> Result<Inst> {
+        let block = record.look_up(&self.blocks, self.finished as u64, "block")?;
+        if self.body.inst_id_count() >= limits::FUNCTION_INSTRUCTIONS {
+            bail!(record.pos, "a function has more than {} instructions", limits::FUNCTION_INSTRUCTIONS);
+        }
+        data.pos = record.pos;
+        let has_result = data.ty != Type::VOID;
+        let awaited = (has_result && !self.awaited.is_empty()).then(|| self.awaited.remove(&self.next_id()));
+        let inst = match awaited.flatten() {
+            None => self.body.create(data, args),
+            Some(inst) if self.body[inst].ty == data.ty => {
+                self.body.redefine(inst, data, args);
+                inst
+            }
+            Some(_) => return Err(record.error("defines a value that was used with another type")),
+        };
+        self.body.layout.append_inst(inst, block);
+        self.reader.values.extend(has_result.then_some(Value::from(inst)));
+        self.finished += usize::from(data.op.is_terminator());
+        Ok(inst)
+    }
+
+    pub fn next_id(&self) -> u32 {
+        self.reader.values.len() as u32
+    }
+
+    pub fn type_of(&self, value: Value) -> Type {
+        self.body.type_of(&self.reader.module, value)
+    }
+
+    pub fn block(&self, record: &mut Record<'_>) -> Result<Value> {
+        Ok(record.pick(&self.blocks, "block")?.into())
+    }
+
+    /// The value with this `id`, which has the type `ty` if it is still to come.
+    pub fn value_at(&mut self, id: u32, ty: Type, pos: SourcePos) -> Value {
+        self.reader.values.get(id as usize).copied().unwrap_or_else(|| {
+            let mut stand_in = InstData::new(Op::Unreachable, ty);
+            stand_in.pos = pos;
+            (*self.awaited.entry(id).or_insert_with(|| self.body.create(stand_in, &[]))).into()
+        })
+    }
+
+    /// Takes an operand whose type follows from the rest of the record.
+    pub fn value(&mut self, record: &mut Record<'_>, ty: Type) -> Result<Value> {
+        let id = self.next_id().wrapping_sub(record.take()? as u32);
+        Ok(self.value_at(id, ty, record.pos))
+    }
+
+    /// Takes an operand, which is followed by its type if it is still to come.
+    pub fn typed_value(&mut self, record: &mut Record<'_>) -> Result<Value> {
+        let id = self.next_id().wrapping_sub(record.take()? as u32);
+        match self.reader.values.get(id as usize) {
+            Some(&value) => Ok(value),
+            None => Ok(self.value_at(id, self.reader.ty(record)?, record.pos)),
+        }
+    }
+}
