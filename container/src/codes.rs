@@ -1,6 +1,7 @@
-//! Enums whose variants each have a number in the binary formats and a name for people.
+//! Shorthands for declaring the data types.
 
-/// Declares such an enum. The first variant is its default.
+/// Declares enums whose variants each have a number in the binary formats and a name for people.
+/// The first variant is its default.
 macro_rules! codes {
     ($($(#[$doc:meta])* pub enum $name:ident {
         $first:ident = $first_code:literal $first_text:literal,
@@ -43,5 +44,14 @@ macro_rules! codes {
                 f.pad(self.name())
             }
         }
+    )*};
+}
+
+/// Declares public data types that can be compared, copied and, with the `serde` feature, serialised.
+macro_rules! plain_data {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, PartialEq)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+        $item
     )*};
 }

@@ -1,6 +1,26 @@
 //! The vocabulary that DXIL's metadata and the container's parts share.
 
 codes! {
+    /// A kind of shader.
+    pub enum ShaderKind {
+        Pixel = 0 "pixel",
+        Vertex = 1 "vertex",
+        Geometry = 2 "geometry",
+        Hull = 3 "hull",
+        Domain = 4 "domain",
+        Compute = 5 "compute",
+        Library = 6 "library",
+        RayGeneration = 7 "raygeneration",
+        Intersection = 8 "intersection",
+        AnyHit = 9 "anyhit",
+        ClosestHit = 10 "closesthit",
+        Miss = 11 "miss",
+        Callable = 12 "callable",
+        Mesh = 13 "mesh",
+        Amplification = 14 "amplification",
+        Node = 15 "node",
+    }
+
     /// The register file that a resource is bound in.
     pub enum ResourceClass {
         Srv = 0 "SRV",
@@ -123,6 +143,13 @@ codes! {
         IsoLine = 1 "isoline",
         Triangle = 2 "tri",
         Quad = 3 "quad",
+    }
+}
+
+impl ShaderKind {
+    /// The word that holds a kind and a shader model.
+    pub(crate) fn with_model(self, (major, minor): (u8, u8)) -> u32 {
+        (self as u32) << 16 | u32::from(major) << 4 | u32::from(minor)
     }
 }
 
