@@ -55,7 +55,7 @@ pub fn read_at(bitcode: &[u8], origin: usize) -> Result<Module> {
         has_version: false,
         text: Vec::new(),
     };
-    reader.module(scope).map_err(|error| error.or_at(start))?;
+    reader.module(scope).and_then(|()| verify(&mut reader.module)).map_err(|error| error.or_at(start))?;
     Ok(reader.module)
 }
 

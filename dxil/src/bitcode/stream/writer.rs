@@ -6,6 +6,7 @@ use super::*;
 const WIDTH: u32 = 3;
 
 /// A short form for records of one shape. Its methods are inlined, so a constant one costs no dispatch.
+/// dxil-spirv reads no chunks of more than 8 bits.
 pub struct Abbreviation {
     /// How many abbreviations its block defines before it.
     pub index: u64,

@@ -15,7 +15,7 @@ const SIGNATURE: Abbreviation = Abbreviation {
 const SET_TYPE: Abbreviation =
     Abbreviation { index: 0, fields: &[Literal(constant::SET_TYPE as u64), Vbr(6)], element: None };
 const INTEGER: Abbreviation =
-    Abbreviation { index: 1, fields: &[Literal(constant::INTEGER as u64), Vbr(9)], element: None };
+    Abbreviation { index: 1, fields: &[Literal(constant::INTEGER as u64), Vbr(8)], element: None };
 
 const VALUE: Abbreviation =
     Abbreviation { index: 1, fields: &[Literal(metadata::VALUE as u64), Vbr(5), Vbr(7)], element: None };
