@@ -1,3 +1,32 @@
-//! A DirectX shader compiler back end.
+//! A DirectX shader compiler back end: LLVM IR goes in, and a signed DXIL container comes out.
+//!
+//! ```
+//! use dxil::{Compiler, Options};
+//!
+//! let text = r#"
+//!     target triple = "dxil-pc-shadermodel6.0-compute"
+//!     define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="8,8,1" {
+//!       ret void
+//!     }"#;
+//! let mut compiler = Compiler::new(Options::default());
+//! let shader = compiler.compile(text)?;
+//! assert!(shader.as_ref().starts_with(b"DXBC"));
+//! # Ok::<(), dxil::Error>(())
+//! ```
+//!
+//! The `parser` feature, which is on by default, reads text. Without it, modules come from [`ir`].
 
 pub mod bitcode;
+mod compiler;
+mod error;
+mod options;
+
+pub use dxil_container as container;
+pub use dxil_ir as ir;
+#[cfg(feature = "parser")]
+pub use dxil_parser as parser;
+pub use dxil_passes as passes;
+
+pub use compiler::{Compiler, Shader, Step};
+pub use error::{Diagnostic, Error, Location};
+pub use options::Options;

@@ -1,3 +1,67 @@
-//! The command line.
+//! The `dxilc` command.
 
-fn main() {}
+mod compile;
+mod files;
+mod header;
+mod input;
+mod opt;
+mod report;
+mod settings;
+mod trace;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use report::{MessageFormat, Reporter};
+
+const EXAMPLES: &str = "\
+Examples:
+  dxilc compile blur.ll -o blur.dxil             Compile and sign a shader
+  dxilc compile shaders/*.ll --out-dir build     Compile many, on all cores
+  dxilc opt blur.ll --passes early-cse           Show what a pass does
+
+The exit status is 0 on success, 1 if an input is refused, and 2 for wrong usage.";
+
+/// Compiles LLVM IR to signed DXIL containers.
+#[derive(Parser)]
+#[command(name = "dxilc", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// How to write errors, on standard error
+    #[arg(long, global = true, value_name = "FORMAT", default_value = "human")]
+    message_format: MessageFormat,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Compile shaders to signed containers
+    Compile(compile::Args),
+    /// Run some passes, and print the IR
+    Opt(opt::Args),
+    /// List the passes
+    Passes,
+    /// Print a script that completes this command in a shell
+    Completions {
+        /// The shell that will read the script
+        shell: clap_complete::Shell,
+    },
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let reporter = Reporter::new(cli.message_format);
+    reporter.outcome(match cli.command {
+        Command::Compile(args) => compile::run(&args, &reporter),
+        Command::Opt(args) => opt::run(&args),
+        Command::Passes => opt::list_passes(),
+        Command::Completions { shell } => {
+            let mut script = io::Cursor::new(Vec::new());
+            clap_complete::generate(shell, &mut Cli::command(), "dxilc", &mut script);
+            files::print(script.get_ref())
+        }
+    });
+    reporter.exit_code()
+}
