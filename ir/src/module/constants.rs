@@ -102,6 +102,18 @@ impl Constants {
         constant
     }
 
+    /// An id for the address of something that is mentioned before its definition. It is `undef` until then.
+    pub fn reserve(&mut self, ty: Type) -> Const {
+        self.entries.alloc(ConstData { ty, kind: ConstKind::Undef })
+    }
+
+    /// Gives a [reserved](Self::reserve) constant a value that has not been interned yet.
+    pub fn define(&mut self, reserved: Const, kind: ConstKind) {
+        self.entries[reserved].kind = kind;
+        let hash_of = |&constant: &Const| hash(&self.hasher, &self.entries[constant]);
+        self.table.insert_unique(hash_of(&reserved), reserved, hash_of);
+    }
+
     /// Every constant, each after the constants that it is made of.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Const> + use<> {
         (0..self.entries.len() as u32).map(Const)
