@@ -1,6 +1,27 @@
-//! Reads LLVM IR text.
+//! Reads LLVM IR text into a [`Module`].
+//!
+//! Three dialects are read: today's clang, the 2024 spellings of the DirectX intrinsics, and DXIL's own
+//! LLVM 3.7 with typed pointers. Debug information, and the attributes and attachments that the IR does not
+//! keep, are dropped.
+//!
+//! The parser checks names, limits and the written type of each operand. The rest is the verifier's.
+//!
+//! ```
+//! let text = "define i32 @twice(i32 %x) {\n  %sum = add i32 %x, %x\n  ret i32 %sum\n}\n";
+//! let module = dxil_parser::parse(text, &dxil_parser::ParseOptions { keep_names: true })?;
+//! assert_eq!(module.to_string(), text);
+//! # Ok::<(), dxil_ir::Diagnostic>(())
+//! ```
 
-use dxil_ir::{Module, Result, SourcePos, bail};
+// The `lexer` makes tokens, the `grammar` recognises constructs, and for each the `reader` adds to the module.
+mod grammar;
+mod lexer;
+mod reader;
+
+use dxil_ir::{Module, Result, SourcePos, bail, limits};
+
+use lexer::{Memo, Span, Tokens};
+use reader::Reader;
 
 /// How to parse.
 #[derive(Clone, Copy, Debug, Default)]
@@ -10,6 +31,19 @@ pub struct ParseOptions {
 }
 
 /// Reads a module.
-pub fn parse(_text: &str, _options: &ParseOptions) -> Result<Module> {
-    bail!(SourcePos::NONE, "the parser is not written yet")
+///
+/// # Errors
+/// The text is not LLVM IR, is not for DXIL, or passes one of the [`limits`].
+pub fn parse(text: &str, options: &ParseOptions) -> Result<Module> {
+    if text.len() > limits::INPUT_BYTES {
+        bail!(SourcePos::NONE, "the input is larger than the limit of {} MB", limits::INPUT_BYTES >> 20);
+    }
+    let memo = Memo::default();
+    let mut reader = Reader::new(text, &memo, options);
+    grammar::read(&mut reader, Tokens::new(text, &[Span::from(0..text.len())], &memo))?;
+    // Most metadata is never used, so the first reading leaves plain nodes until something needs them.
+    while let Some(wanted) = reader.take_wanted_nodes() {
+        grammar::read(&mut reader, Tokens::new(text, &wanted, &memo))?;
+    }
+    reader.finish()
 }

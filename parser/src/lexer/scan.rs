@@ -1,0 +1,269 @@
+//! The lexer's callbacks: they decode a token, or take more text into it.
+
+use dxil_ir::{
+    AddressSpace, Align, Attributes, Flags, FloatPredicate, IntPredicate, Linkage, Op, RmwOp, Type,
+};
+use logos::Filter;
+use memchr::{memchr, memchr2};
+
+use super::{Attachment, Lexer, Literal, Name, Opcode, Qualifier, Span, Token};
+
+/// The digits that `text` starts with. A number too large for any use saturates.
+#[inline]
+pub fn number(text: &[u8]) -> u32 {
+    let digits = text.iter().take_while(|byte| byte.is_ascii_digit());
+    digits.fold(0, |value, digit| (value * 10 + u64::from(digit - b'0')).min(u32::MAX.into())) as u32
+}
+
+/// The first number in the token.
+fn embedded_number(lex: &Lexer<'_>) -> u32 {
+    let text = lex.slice();
+    text.iter().position(u8::is_ascii_digit).map_or(0, |start| number(&text[start..]))
+}
+
+/// The token without a `prefix` and a `suffix` of these lengths, and without its quotes.
+#[inline]
+pub fn inner(lex: &Lexer<'_>, prefix: usize, suffix: usize) -> Span {
+    let token = lex.slice();
+    let text = token[prefix..token.len() - suffix].trim_ascii_end();
+    let (start, quote) = (lex.span().start + prefix, usize::from(text.starts_with(b"\"")));
+    Span::from(start + quote..start + text.len() - quote)
+}
+
+#[inline]
+pub fn named(lex: &Lexer<'_>, prefix: usize, suffix: usize) -> Name {
+    Name::Text(inner(lex, prefix, suffix))
+}
+
+#[inline]
+pub fn numbered(lex: &Lexer<'_>, prefix: usize) -> Name {
+    Name::Number(number(&lex.slice()[prefix..]))
+}
+
+#[inline]
+pub fn integer(lex: &Lexer<'_>) -> Token {
+    let magnitude =
+        |digits: &[u8]| digits.iter().fold(0, |value, digit| value * 10 + i64::from(digit - b'0'));
+    match lex.slice() {
+        text if text.len() > 18 => Token::Literal(Literal::WideInt(lex.span().into())),
+        [b'-', digits @ ..] => Token::Int(-magnitude(digits)),
+        digits => Token::Int(magnitude(digits)),
+    }
+}
+
+pub fn float(lex: &Lexer<'_>) -> Literal {
+    Literal::Float(lex.span().into())
+}
+
+#[inline]
+pub fn alignment(lex: &Lexer<'_>) -> Align {
+    let token = lex.slice();
+    let start = token.iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |space| space + 1);
+    Align::new(number(&token[start..]).into())
+}
+
+pub fn address_space(lex: &Lexer<'_>) -> AddressSpace {
+    AddressSpace(embedded_number(lex))
+}
+
+#[inline]
+pub fn vector(lex: &Lexer<'_>) -> Token {
+    let token = lex.slice();
+    let element = match &token["<4 x ".len()..] {
+        [b'f', ..] => Type::F32,
+        [b'h', ..] => Type::F16,
+        [b'd', ..] => Type::F64,
+        [_, b'3', ..] => Type::I32,
+        [_, b'6', ..] => Type::I64,
+        [_, _, b'6', ..] => Type::I16,
+        _ => Type::I1,
+    };
+    let len = u32::from(token[1] - b'0');
+    let known = lex.extras.vector(element, len).and_then(|known| known.get());
+    known.map_or(Token::VectorType((element, len)), Token::Type)
+}
+
+pub fn target(lex: &mut Lexer<'_>) -> Token {
+    let Some((ty, len)) = lex.extras.target_at(lex.source(), lex.span().start) else { return Token::Target };
+    lex.bump(len - lex.span().len());
+    Token::Type(ty)
+}
+
+pub fn linkage(lex: &Lexer<'_>) -> Option<Qualifier> {
+    Linkage::ALL
+        .iter()
+        .find(|linkage| linkage.keyword().as_bytes() == lex.slice())
+        .copied()
+        .map(Qualifier::Linkage)
+}
+
+pub fn attribute(lex: &Lexer<'_>) -> Option<Qualifier> {
+    attribute_named(lex.slice()).map(Qualifier::Attribute)
+}
+
+pub fn attribute_named(word: &[u8]) -> Option<Attributes> {
+    Some(match word {
+        b"alwaysinline" => Attributes::ALWAYSINLINE,
+        b"argmemonly" => Attributes::ARGMEMONLY,
+        b"noduplicate" => Attributes::NODUPLICATE,
+        b"noinline" => Attributes::NOINLINE,
+        b"noreturn" => Attributes::NORETURN,
+        b"nounwind" => Attributes::NOUNWIND,
+        b"readnone" => Attributes::READNONE,
+        b"readonly" => Attributes::READONLY,
+        b"noalias" => Attributes::NOALIAS,
+        b"nocapture" => Attributes::NOCAPTURE,
+        b"sret" => Attributes::SRET,
+        b"byval" => Attributes::BYVAL,
+        b"zeroext" => Attributes::ZEROEXT,
+        b"signext" => Attributes::SIGNEXT,
+        b"hidden" => Attributes::HIDDEN,
+        _ => return None,
+    })
+}
+
+pub fn attribute_group(lex: &mut Lexer<'_>) -> Option<(u32, Span)> {
+    let (number, start) = (embedded_number(lex), lex.span().end);
+    loop {
+        let found = memchr2(b'}', b'"', lex.remainder())?;
+        let is_end = lex.remainder()[found] == b'}';
+        lex.bump(found + 1);
+        if is_end {
+            return Some((number, Span::from(start..lex.span().end - 1)));
+        }
+        lex.bump(memchr(b'"', lex.remainder())? + 1);
+    }
+}
+
+#[inline]
+pub fn attachment(lex: &mut Lexer<'_>) -> Filter<Attachment> {
+    Filter::Emit(match lex.slice()[1..].trim_ascii_start() {
+        b"!llvm.loop" => Attachment::LoopHint,
+        b"!hlsl.controlflow.hint" | b"!dx.controlflow.hints" => Attachment::BranchHint,
+        b"!dx.precise" => Attachment::Flag(Flags::PRECISE),
+        b"!dx.nonuniform" => Attachment::Flag(Flags::NON_UNIFORM),
+        _ => match lex.remainder() {
+            [b' ', b'!', rest @ ..] if rest.first().is_some_and(u8::is_ascii_digit) => {
+                lex.bump(2 + rest.iter().take_while(|byte| byte.is_ascii_digit()).count());
+                return Filter::Skip;
+            }
+            _ => Attachment::Other,
+        },
+    })
+}
+
+fn rest_of_line<'a>(lex: &Lexer<'a>) -> &'a [u8] {
+    let rest = lex.remainder();
+    &rest[..memchr(b'\n', rest).unwrap_or(rest.len())]
+}
+
+pub fn comment(lex: &mut Lexer<'_>) {
+    lex.bump(rest_of_line(lex).len());
+}
+
+/// Skips a line that declares an intrinsic or a DXIL operation, since each call says all that is needed.
+pub fn declare(lex: &mut Lexer<'_>) -> Filter<()> {
+    let rest = lex.remainder();
+    let is_builtin = |name: &[u8]| name.starts_with(b"@llvm.") || name.starts_with(b"@dx.op.");
+    if let Some(name) = memchr2(b'@', b'\n', rest).filter(|&name| is_builtin(&rest[name..]))
+        && let Some(end) = memchr2(b'@', b'\n', &rest[name + 1..]).map(|len| name + 1 + len)
+        && let Some(last) = rest[..end].trim_ascii_end().iter().rposition(|byte| !byte.is_ascii_digit())
+        && rest[..=last].ends_with(b") #")
+    {
+        lex.bump(end);
+        return Filter::Skip;
+    }
+    Filter::Emit(())
+}
+
+/// Takes the text up to the `)` that closes the token's `(`.
+pub fn parentheses(lex: &mut Lexer<'_>) -> Result<(), ()> {
+    let (mut depth, mut in_string) = (1u32, false);
+    let end = lex.remainder().iter().position(|byte| {
+        match byte {
+            b'"' => in_string = !in_string,
+            b'(' if !in_string => depth += 1,
+            b')' if !in_string => depth -= 1,
+            _ => {}
+        }
+        depth == 0
+    });
+    lex.bump(end.ok_or(())? + 1);
+    Ok(())
+}
+
+/// Takes the next word if `decode` knows it.
+#[inline]
+fn keyword<T>(lex: &mut Lexer<'_>, decode: impl FnOnce(&[u8]) -> Option<T>) -> Option<T> {
+    let rest = lex.remainder().trim_ascii_start();
+    let len = rest.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
+    let meaning = decode(&rest[..len])?;
+    lex.bump(lex.remainder().len() - rest.len() + len);
+    Some(meaning)
+}
+
+/// Takes the flags after an opcode.
+pub fn flags(lex: &mut Lexer<'_>) -> Flags {
+    const HLSL: &[u8] = b" reassoc nnan ninf nsz arcp afn ";
+    let mut flags = Flags::empty();
+    match lex.remainder() {
+        // Most opcodes are followed by one of these types.
+        [b' ', b'<' | b'%' | b'p' | b't' | b'l', ..] | [b' ', b'i', b'0'..=b'9', ..] => return flags,
+        rest if rest.starts_with(HLSL) => {
+            flags = Flags::FAST - Flags::CONTRACT;
+            lex.bump(HLSL.len() - 1);
+        }
+        _ => {}
+    }
+    while let Some(flag) = keyword(lex, flag_named) {
+        flags |= flag;
+    }
+    flags
+}
+
+fn flag_named(word: &[u8]) -> Option<Flags> {
+    Some(match word {
+        b"fast" => Flags::FAST,
+        b"reassoc" => Flags::REASSOC,
+        b"nnan" => Flags::NNAN,
+        b"ninf" => Flags::NINF,
+        b"nsz" => Flags::NSZ,
+        b"arcp" => Flags::ARCP,
+        b"contract" => Flags::CONTRACT,
+        b"afn" => Flags::AFN,
+        b"inbounds" => Flags::INBOUNDS,
+        b"nuw" => Flags::NUW,
+        b"nsw" => Flags::NSW,
+        b"exact" => Flags::EXACT,
+        b"disjoint" => Flags::DISJOINT,
+        b"nneg" => Flags::NNEG,
+        // DXIL has no atomic load or store: a scalar access is atomic as long as it is kept.
+        b"volatile" | b"atomic" => Flags::VOLATILE,
+        b"nusw" | b"samesign" | b"weak" => Flags::empty(),
+        _ => return None,
+    })
+}
+
+#[inline]
+pub fn opcode(lex: &mut Lexer<'_>, op: Op) -> Opcode {
+    Opcode { op, flags: flags(lex) }
+}
+
+/// Takes the flags, and then the word that completes the operation.
+fn refined_opcode(lex: &mut Lexer<'_>, decode: fn(&str) -> Option<Op>) -> Option<Opcode> {
+    let flags = flags(lex);
+    let op = keyword(lex, |word| Some(decode(str::from_utf8(word).ok()?)))??;
+    Some(Opcode { op, flags })
+}
+
+pub fn int_comparison(lex: &mut Lexer<'_>) -> Option<Opcode> {
+    refined_opcode(lex, |word| IntPredicate::from_keyword(word).map(Op::ICmp))
+}
+
+pub fn float_comparison(lex: &mut Lexer<'_>) -> Option<Opcode> {
+    refined_opcode(lex, |word| FloatPredicate::from_keyword(word).map(Op::FCmp))
+}
+
+pub fn atomic_update(lex: &mut Lexer<'_>) -> Option<Opcode> {
+    refined_opcode(lex, |word| RmwOp::from_keyword(word).map(Op::AtomicRmw))
+}

@@ -1,0 +1,262 @@
+//! The tokens and their spellings.
+
+use dxil_ir::{AddressSpace, Align, Attributes, BinOp, CastOp, Linkage, Op, Type};
+use logos::Logos;
+
+use super::scan::{self, opcode};
+use super::{Attachment, Literal, Memo, Name, Opcode, Qualifier, Span};
+
+#[derive(Logos, Clone, Copy, Debug, PartialEq)]
+#[logos(utf8 = false, extras = &'s Memo)]
+#[logos(subpattern s = r"(?-u:[ \t\r\n])")]
+#[logos(subpattern string = r#"(?-u:"[^"]*")"#)]
+#[logos(subpattern word = r"[-a-zA-Z$._][-a-zA-Z$._0-9]*")]
+#[logos(subpattern name = r"(?&word)|(?&string)")]
+#[logos(subpattern plain_operand = r"![0-9]+|!(?&string)|i64 [0-9]+|null")]
+#[logos(skip r"(?&s)+|\u{feff}")]
+#[logos(skip(";", scan::comment))]
+// What changes nothing in a shader.
+#[logos(skip r"source_filename(?&s)*=(?&s)*(?&string)")]
+#[logos(skip r"\$(?&name)(?&s)*=(?&s)*comdat(?&s)+[a-z]+")]
+#[logos(skip r"(,(?&s)*)?(comdat(\(\$(?&name)\))?|section(?&s)*(?&string))")]
+#[logos(skip r"dso_local|dso_preemptable|default|protected|local_unnamed_addr|externally_initialized")]
+#[logos(skip r"(must|no)?tail|ccc|fastcc|spir_func|distinct|align(?&s)+[0-9]+")]
+#[logos(skip r"noundef|nonnull|immarg|inreg|returned|writable|writeonly|dead_on_unwind|dead_on_return")]
+#[logos(skip r"convergent|mustprogress|nocallback|nofree|norecurse|nosync|speculatable|willreturn")]
+#[logos(skip r"nocreateundeforpoison|nomerge|optnone|optsize|minsize|inlinehint|cold|uwtable")]
+#[logos(skip(
+    r"(dereferenceable(_or_null)?|nofpclass|range|captures|initializes|memory)\(",
+    scan::parentheses
+))]
+#[logos(skip(r"(dead_on_return|elementtype|denormal_fpenv|syncscope)\(", scan::parentheses))]
+// DXIL's atomics are all sequentially consistent.
+#[logos(skip r"unordered|monotonic|acquire|release|acq_rel|seq_cst|singlethread")]
+// Debug and alias information.
+#[logos(skip(r"#dbg_[a-z_]+\(", scan::parentheses))]
+#[logos(skip r"![a-z][a-z._]*(?&s)+![0-9]+")]
+#[logos(skip r"!(llvm\.dbg\.[a-z]+|llvm\.errno\.tbaa|dx\.source\.[a-zA-Z]+)(?&s)*=(?&s)*!\{[!0-9, ]*\}")]
+pub(crate) enum Token {
+    /// Text that is no token. A whole word is taken, for the error message.
+    #[regex(r"[a-zA-Z_][a-zA-Z0-9_]*", priority = 0)]
+    Unknown,
+    /// Never given: these callbacks choose the token.
+    #[regex(r"<[0-9] x (i1|i16|i32|i64|half|float|double)>", scan::vector)]
+    #[regex(r"-?[0-9]+", scan::integer)]
+    Undecided,
+
+    #[token(",")]
+    Comma,
+    #[token("=")]
+    Equals,
+    #[token("(")]
+    OpenParen,
+    #[token(")")]
+    CloseParen,
+    #[token("[")]
+    OpenBracket,
+    #[token("]")]
+    CloseBracket,
+    #[token("{")]
+    OpenBrace,
+    #[token("}")]
+    CloseBrace,
+    #[token("<")]
+    OpenAngle,
+    #[token(">")]
+    CloseAngle,
+    #[token("<{")]
+    OpenPacked,
+    #[token("}>")]
+    ClosePacked,
+    #[token("!{")]
+    OpenNode,
+
+    #[regex(r"target(?&s)+triple(?&s)*=")]
+    Triple,
+    #[regex(r"target(?&s)+datalayout(?&s)*=")]
+    DataLayout,
+    #[token("define")]
+    Define,
+    #[token("declare", scan::declare)]
+    Declare,
+    /// `global`, or `constant` when it is set.
+    #[token("global", |_| false)]
+    #[token("constant", |_| true)]
+    Variable(bool),
+    #[token("type")]
+    TypeKeyword,
+    #[token("opaque")]
+    Opaque,
+    #[token("x")]
+    Times,
+    #[token("to")]
+    To,
+    #[token("splat")]
+    Splat,
+    /// `attributes #n = {…}`: the number, and what the braces hold.
+    #[regex(r"attributes(?&s)*#[0-9]+(?&s)*=(?&s)*\{", scan::attribute_group)]
+    AttributeGroup((u32, Span)),
+
+    #[regex(r"%[0-9]+", |lex| scan::numbered(lex, 1))]
+    #[regex(r"%(?&name)", |lex| scan::named(lex, 1, 0))]
+    Local(Name),
+    #[regex(r"%[0-9]+(?&s)*=", |lex| scan::numbered(lex, 1))]
+    #[regex(r"%(?&name)(?&s)*=", |lex| scan::named(lex, 1, 1))]
+    LocalDefinition(Name),
+    #[regex(r"@[0-9]+", |lex| scan::numbered(lex, 1))]
+    #[regex(r"@(?&name)", |lex| scan::named(lex, 1, 0))]
+    Global(Name),
+    #[regex(r"@[0-9]+(?&s)*=", |lex| scan::numbered(lex, 1))]
+    #[regex(r"@(?&name)(?&s)*=", |lex| scan::named(lex, 1, 1))]
+    GlobalDefinition(Name),
+    #[regex(r"[0-9]+:", |lex| scan::numbered(lex, 0))]
+    #[regex(r"((?&name)|[0-9]+(?&word)):", |lex| scan::named(lex, 0, 1))]
+    Label(Name),
+    /// An intrinsic that says nothing about what a shader computes, with its arguments.
+    #[regex(
+        r"@llvm\.(dbg\.[a-z]+|experimental\.noalias\.scope\.decl|donothing|sideeffect)\(",
+        scan::parentheses
+    )]
+    DroppedCallee,
+
+    #[regex(r"![0-9]+", |lex| scan::number(&lex.slice()[1..]))]
+    Node(u32),
+    #[regex(r"![0-9]+(?&s)*=", |lex| scan::number(&lex.slice()[1..]))]
+    NodeDefinition(u32),
+    /// A whole definition in the shape of alias information, which is rarely needed.
+    #[regex(
+        r"![0-9]+ = (distinct )?!\{((?&plain_operand)(, (?&plain_operand))*)?\}",
+        |lex| scan::number(&lex.slice()[1..])
+    )]
+    PlainNodeDefinition(u32),
+    #[regex(r"![-a-zA-Z$._\\][-a-zA-Z$._0-9\\]*(?&s)*=", |lex| scan::inner(lex, 1, 1))]
+    NamedMetadata(Span),
+    #[regex(r"!(?&string)", |lex| scan::inner(lex, 1, 0))]
+    MetadataString(Span),
+    #[regex(r"!(Generic)?DI[a-zA-Z]+\(", scan::parentheses)]
+    DebugNode,
+    #[regex(r",(?&s)*![a-z][-a-zA-Z$._0-9]*", scan::attachment)]
+    Attachment(Attachment),
+
+    #[token("void", |_| Type::VOID)]
+    #[token("i1", |_| Type::I1)]
+    #[token("i8", |_| Type::I8)]
+    #[token("i16", |_| Type::I16)]
+    #[token("i32", |_| Type::I32)]
+    #[token("i64", |_| Type::I64)]
+    #[token("half", |_| Type::F16)]
+    #[token("float", |_| Type::F32)]
+    #[token("double", |_| Type::F64)]
+    #[token("token", |_| Type::TOKEN)]
+    #[token("label", |_| Type::LABEL)]
+    #[token("metadata", |_| Type::METADATA)]
+    #[token("ptr", |_| Type::PTR)]
+    Type(Type),
+    #[regex(r"i[0-9]+", |lex| scan::number(&lex.slice()[1..]), priority = 1)]
+    IntType(u32),
+    VectorType((Type, u32)),
+    #[regex(r"ptr(?&s)+addrspace\([0-9]+\)", scan::address_space)]
+    OpaquePointer(AddressSpace),
+    #[token("*", |_| AddressSpace::PRIVATE)]
+    #[regex(r"addrspace\([0-9]+\)(?&s)*\*", scan::address_space)]
+    Star(AddressSpace),
+    #[regex(r"target(?&s)*\(", scan::target)]
+    Target,
+
+    Int(i64),
+    #[token("null")]
+    Null,
+    #[token("true", |_| Literal::Bool(true))]
+    #[token("false", |_| Literal::Bool(false))]
+    #[token("none", |_| Literal::None)]
+    #[token("zeroinitializer", |_| Literal::Zero)]
+    #[token("undef", |_| Literal::Undef)]
+    #[token("poison", |_| Literal::Poison)]
+    #[regex(r"c(?&string)", |lex| Literal::Bytes(scan::inner(lex, 1, 0)))]
+    #[regex(r"[-+]?[0-9]+\.[0-9]*([eE][-+]?[0-9]+)?", scan::float)]
+    #[regex(r"(0xH?|f0x)[0-9a-fA-F]+", scan::float)]
+    #[regex(r"[-+](inf|qnan|s?nan\(0x[0-9a-fA-F]+\))", scan::float)]
+    Literal(Literal),
+    #[regex(r"(?&string)", |lex| scan::inner(lex, 0, 0))]
+    String(Span),
+    #[regex(r",(?&s)*align(?&s)+[0-9]+", scan::alignment)]
+    Align(Align),
+
+    #[regex(r"external|internal|private|appending|linkonce(_odr)?|weak(_odr)?", scan::linkage)]
+    #[regex(r"common|available_externally", scan::linkage)]
+    #[token("extern_weak", |_| Qualifier::Linkage(Linkage::External))]
+    #[regex(r"alwaysinline|argmemonly|noduplicate|noinline|noreturn|nounwind", scan::attribute)]
+    #[regex(r"readnone|readonly|noalias|nocapture|sret|byval|zeroext|signext|hidden", scan::attribute)]
+    #[token("unnamed_addr", |_| Qualifier::UnnamedAddr)]
+    #[regex(r"#[0-9]+", |lex| Qualifier::Group(scan::number(&lex.slice()[1..])))]
+    #[regex(r"addrspace\([0-9]+\)", |lex| Qualifier::Space(scan::address_space(lex)))]
+    Qualifier(Qualifier),
+    #[token("sret(", |_| Attributes::SRET)]
+    #[token("byval(", |_| Attributes::BYVAL)]
+    TypedAttribute(Attributes),
+
+    // Opcodes, in classes by the syntax of their operands.
+    #[token("add", |lex| opcode(lex, Op::Binary(BinOp::Add)))]
+    #[token("sub", |lex| opcode(lex, Op::Binary(BinOp::Sub)))]
+    #[token("mul", |lex| opcode(lex, Op::Binary(BinOp::Mul)))]
+    #[token("udiv", |lex| opcode(lex, Op::Binary(BinOp::UDiv)))]
+    #[token("sdiv", |lex| opcode(lex, Op::Binary(BinOp::SDiv)))]
+    #[token("urem", |lex| opcode(lex, Op::Binary(BinOp::URem)))]
+    #[token("srem", |lex| opcode(lex, Op::Binary(BinOp::SRem)))]
+    #[token("shl", |lex| opcode(lex, Op::Binary(BinOp::Shl)))]
+    #[token("lshr", |lex| opcode(lex, Op::Binary(BinOp::LShr)))]
+    #[token("ashr", |lex| opcode(lex, Op::Binary(BinOp::AShr)))]
+    #[token("and", |lex| opcode(lex, Op::Binary(BinOp::And)))]
+    #[token("or", |lex| opcode(lex, Op::Binary(BinOp::Or)))]
+    #[token("xor", |lex| opcode(lex, Op::Binary(BinOp::Xor)))]
+    #[token("fadd", |lex| opcode(lex, Op::Binary(BinOp::FAdd)))]
+    #[token("fsub", |lex| opcode(lex, Op::Binary(BinOp::FSub)))]
+    #[token("fmul", |lex| opcode(lex, Op::Binary(BinOp::FMul)))]
+    #[token("fdiv", |lex| opcode(lex, Op::Binary(BinOp::FDiv)))]
+    #[token("frem", |lex| opcode(lex, Op::Binary(BinOp::FRem)))]
+    #[token("icmp", scan::int_comparison)]
+    #[token("fcmp", scan::float_comparison)]
+    Binary(Opcode),
+    #[token("trunc", |lex| opcode(lex, Op::Cast(CastOp::Trunc)))]
+    #[token("zext", |lex| opcode(lex, Op::Cast(CastOp::ZExt)))]
+    #[token("sext", |lex| opcode(lex, Op::Cast(CastOp::SExt)))]
+    #[token("fptoui", |lex| opcode(lex, Op::Cast(CastOp::FpToUi)))]
+    #[token("fptosi", |lex| opcode(lex, Op::Cast(CastOp::FpToSi)))]
+    #[token("uitofp", |lex| opcode(lex, Op::Cast(CastOp::UiToFp)))]
+    #[token("sitofp", |lex| opcode(lex, Op::Cast(CastOp::SiToFp)))]
+    #[token("fptrunc", |lex| opcode(lex, Op::Cast(CastOp::FpTrunc)))]
+    #[token("fpext", |lex| opcode(lex, Op::Cast(CastOp::FpExt)))]
+    #[token("ptrtoint", |lex| opcode(lex, Op::Cast(CastOp::PtrToInt)))]
+    #[token("inttoptr", |lex| opcode(lex, Op::Cast(CastOp::IntToPtr)))]
+    #[token("bitcast", |lex| opcode(lex, Op::Cast(CastOp::Bitcast)))]
+    #[token("addrspacecast", |lex| opcode(lex, Op::Cast(CastOp::AddrSpaceCast)))]
+    Cast(Opcode),
+    #[token("fneg", |lex| opcode(lex, Op::FNeg))]
+    #[token("freeze", |lex| opcode(lex, Op::Freeze))]
+    #[token("select", |lex| opcode(lex, Op::Select))]
+    #[token("extractelement", |lex| opcode(lex, Op::ExtractElement))]
+    #[token("insertelement", |lex| opcode(lex, Op::InsertElement))]
+    #[token("shufflevector", |lex| opcode(lex, Op::ShuffleVector))]
+    #[token("store", |lex| opcode(lex, Op::Store(Align::NONE)))]
+    #[token("cmpxchg", |lex| opcode(lex, Op::CmpXchg))]
+    #[token("atomicrmw", scan::atomic_update)]
+    #[token("br", |lex| opcode(lex, Op::Br))]
+    #[token("ret", |lex| opcode(lex, Op::Ret))]
+    Plain(Opcode),
+    #[token("alloca", |lex| opcode(lex, Op::Alloca(Type::VOID, Align::NONE)))]
+    #[token("load", |lex| opcode(lex, Op::Load(Align::NONE)))]
+    #[token("getelementptr", |lex| opcode(lex, Op::Gep(Type::VOID)))]
+    Memory(Opcode),
+    #[token("extractvalue", |_| Op::ExtractValue)]
+    #[token("insertvalue", |_| Op::InsertValue)]
+    Member(Op),
+    #[regex(r"ret(?&s)+void", |_| Op::Ret)]
+    #[token("unreachable", |_| Op::Unreachable)]
+    Bare(Op),
+    #[token("phi", scan::flags)]
+    Phi(dxil_ir::Flags),
+    #[token("call", scan::flags)]
+    Call(dxil_ir::Flags),
+    #[token("switch")]
+    Switch,
+}

@@ -1,0 +1,123 @@
+//! Linkage, attributes and attribute groups.
+
+use dxil_ir::{AddressSpace, Attributes, Form, FuncId, Linkage, Symbol, Type};
+use memchr::memchr;
+use smallvec::SmallVec;
+
+use super::Reader;
+use super::scope::Scope;
+use crate::lexer::{Qualifier, Span, attribute_named};
+
+/// All that can be said of a global, a function or a parameter.
+#[derive(Default)]
+pub(crate) struct Qualifiers {
+    pub(super) linkage: Linkage,
+    pub(super) space: AddressSpace,
+    pub(super) unnamed_addr: bool,
+    pub(super) attributes: Attributes,
+    pub(super) pointee: Option<Type>,
+    groups: SmallVec<[u32; 4]>,
+    properties: Vec<(Span, Span)>,
+}
+
+impl Qualifiers {
+    pub fn add(&mut self, qualifier: Qualifier) {
+        match qualifier {
+            Qualifier::Linkage(linkage) => self.linkage = linkage,
+            Qualifier::Attribute(attribute) => self.attributes |= attribute,
+            Qualifier::Group(group) => self.groups.push(group),
+            Qualifier::Space(space) => self.space = space,
+            Qualifier::UnnamedAddr => self.unnamed_addr = true,
+        }
+    }
+
+    pub fn add_typed(&mut self, attribute: Attributes, pointee: Type) {
+        self.attributes |= attribute;
+        self.pointee = Some(pointee);
+    }
+
+    pub fn add_property(&mut self, key: Span, value: Option<Span>) {
+        self.properties.push((key, value.unwrap_or_default()));
+    }
+
+    pub fn clear(&mut self) {
+        *self = Self::default();
+    }
+}
+
+pub(super) struct Groups<'a> {
+    /// What the braces of each group hold. Only the groups of functions are ever looked into.
+    texts: Scope<'a, Span>,
+    users: SmallVec<[(u32, FuncId); 16]>,
+}
+
+impl<'a> Groups<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { texts: Scope::new(text), users: SmallVec::new() }
+    }
+}
+
+type Properties = SmallVec<[(Symbol, Symbol); 2]>;
+
+impl Reader<'_> {
+    pub fn define_attribute_group(&mut self, (number, text): (u32, Span)) {
+        *self.groups.texts.numbered(number) = text;
+    }
+
+    /// Gives `function` the qualifiers that follow its parameters.
+    pub(super) fn qualify_function(&mut self, function: FuncId) {
+        let Qualifiers { attributes, groups, properties, .. } = std::mem::take(&mut self.qualifiers);
+        self.groups.users.extend(groups.into_iter().map(|group| (group, function)));
+        let properties =
+            properties.into_iter().filter_map(|(key, value)| self.property(key, value)).collect();
+        let function = &mut self.module.functions[function];
+        function.attributes |= attributes;
+        function.properties = properties;
+    }
+
+    pub(super) fn finish_attributes(&mut self) {
+        let mut users = std::mem::take(&mut self.groups.users);
+        users.sort_unstable();
+        for users in users.chunk_by(|a, b| a.0 == b.0) {
+            let text = *self.groups.texts.numbered(users[0].0);
+            let (attributes, properties) = self.read_group(text);
+            for &(_, function) in users {
+                let function = &mut self.module.functions[function];
+                function.attributes |= attributes;
+                function.properties.extend_from_slice(&properties);
+            }
+        }
+    }
+
+    fn read_group(&mut self, group: Span) -> (Attributes, Properties) {
+        let text = &self.text.as_bytes()[..group.end as usize];
+        let string_at = |quote: usize| {
+            Span::from(quote + 1..memchr(b'"', &text[quote + 1..]).map_or(text.len(), |len| quote + 1 + len))
+        };
+        let (mut attributes, mut properties, mut at) =
+            (Attributes::empty(), Properties::new(), group.start as usize);
+        while let Some(rest @ [first, ..]) = text.get(at..) {
+            if *first == b'"' {
+                let key = string_at(at);
+                let has_value = text[key.end as usize..].starts_with(b"\"=\"");
+                let value = if has_value { string_at(key.end as usize + 2) } else { Span::default() };
+                properties.extend(self.property(key, value));
+                at = key.end.max(value.end) as usize + 1;
+            } else {
+                let len = rest.iter().position(|&byte| byte <= b'"').unwrap_or(rest.len());
+                attributes |= attribute_named(&rest[..len]).unwrap_or_default();
+                at += len.max(1);
+            }
+        }
+        (attributes, properties)
+    }
+
+    /// `"key"="value"`, unless it means nothing to a shader.
+    fn property(&mut self, key: Span, value: Span) -> Option<(Symbol, Symbol)> {
+        const KEPT: [&str; 5] =
+            ["hlsl.", "dx.", "waveops-include-helper-lanes", "fp32-denorm-mode", "denormal-fp-math"];
+        let is_kept =
+            self.module.form == Form::Dxil || KEPT.iter().any(|kept| self.slice(key).starts_with(kept));
+        is_kept.then(|| (self.symbol(key), self.symbol(value)))
+    }
+}

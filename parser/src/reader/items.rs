@@ -1,0 +1,166 @@
+//! Global variables and functions.
+//!
+//! Each gets its id at its definition, so the module keeps the order of the text.
+
+use dxil_ir::{
+    Align, Attributes, Const, ConstKind, FuncId, Function, Global, GlobalId, Intrinsic, Param, Result, Type,
+    bail,
+};
+
+use super::scope::Scope;
+use super::{Reader, Untyped, pos};
+use crate::lexer::Name;
+
+/// Something that an `@name` stands for.
+#[derive(Clone, Copy)]
+pub(super) struct Item {
+    pub name: Name,
+    /// Where it was first mentioned.
+    at: u32,
+    pub kind: ItemKind,
+    pub address: Option<Const>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum ItemKind {
+    Undefined,
+    Global(GlobalId),
+    Function(FuncId),
+    Intrinsic(Intrinsic),
+    /// A DXIL operation, or the class of several.
+    Dx,
+}
+
+pub(super) struct State<'a> {
+    indices: Scope<'a, Option<u32>>,
+    pub all: Vec<Item>,
+    /// The function whose header is being read, with its name and where that stands.
+    signature: Option<(Function, Name, u32)>,
+}
+
+impl<'a> State<'a> {
+    pub fn new(text: &'a str) -> Self {
+        const TYPICAL: usize = 28;
+        let mut indices = Scope::new(text);
+        indices.reserve(TYPICAL);
+        Self { indices, all: Vec::with_capacity(TYPICAL), signature: None }
+    }
+}
+
+impl Reader<'_> {
+    /// The index of the item that `name` stands for.
+    pub(super) fn item(&mut self, at: u32, name: Name) -> usize {
+        let State { indices, all, .. } = &mut self.items;
+        *indices.slot(name).get_or_insert_with(|| {
+            all.push(Item { name, at, kind: ItemKind::Undefined, address: None });
+            all.len() as u32 - 1
+        }) as usize
+    }
+
+    pub(super) fn address(&mut self, ty: Type, at: u32, name: Name) -> Result<Const> {
+        let index = self.item(at, name);
+        let address = match self.items.all[index] {
+            Item { address: Some(address), .. } => address,
+            Item { kind: ItemKind::Undefined, .. } => self.module.constants.reserve(ty),
+            Item { kind: ItemKind::Global(global), .. } => self.module.address_of(global),
+            Item { kind: ItemKind::Function(function), .. } => self.module.address_of_function(function),
+            _ => bail!(pos(at), "`@{}` can only be called", self.spelling(name)),
+        };
+        self.items.all[index].address = Some(address);
+        match self.module.constants[address].ty {
+            actual if actual == ty => Ok(address),
+            actual => Err(self.mismatch(at, &format!("`@{}`", self.spelling(name)), actual, ty)),
+        }
+    }
+
+    fn define_item(&mut self, at: u32, name: Name, kind: ItemKind, address: ConstKind) -> Result<()> {
+        let index = self.item(at, name);
+        let item = &mut self.items.all[index];
+        if std::mem::replace(&mut item.kind, kind) != ItemKind::Undefined {
+            bail!(pos(at), "`@{}` is defined twice", self.spelling(name));
+        }
+        // The address was used with a type that can be checked only now.
+        if let (Some(reserved), used_at) = (item.address.take(), item.at) {
+            self.module.constants.define(reserved, address);
+            self.address(self.module.constants[reserved].ty, used_at, name)?;
+        }
+        Ok(())
+    }
+
+    pub fn define_global(
+        &mut self,
+        at: u32,
+        name: Name,
+        is_constant: bool,
+        ty: Type,
+        init: Option<Untyped>,
+        align: Align,
+    ) -> Result<()> {
+        self.require_storable(at, &[ty])?;
+        let global = Global {
+            init: init.map(|init| self.constant(ty, at, init)).transpose()?,
+            space: self.qualifiers.space,
+            linkage: self.qualifiers.linkage,
+            unnamed_addr: self.qualifiers.unnamed_addr,
+            is_constant,
+            align,
+            pos: pos(at),
+            ..Global::new(self.name_symbol(name), ty)
+        };
+        self.qualifiers.clear();
+        let id = self.module.globals.alloc(global);
+        self.define_item(at, name, ItemKind::Global(id), ConstKind::Global(id))
+    }
+
+    pub fn begin_signature(&mut self, result: Type, at: u32, name: Name) {
+        let function = Function {
+            linkage: self.qualifiers.linkage,
+            // The other attributes that can stand here are the result's.
+            attributes: self.qualifiers.attributes & Attributes::HIDDEN,
+            pos: pos(at),
+            ..Function::new(Default::default(), result, [])
+        };
+        self.qualifiers.clear();
+        self.function.param_names.clear();
+        self.items.signature = Some((function, name, at));
+    }
+
+    pub fn add_parameter(&mut self, at: u32, ty: Type, name: Option<Name>) {
+        let param = Param { ty, attributes: self.qualifiers.attributes, pointee: self.qualifiers.pointee };
+        self.qualifiers.clear();
+        self.function.param_names.push((at, name));
+        self.items.signature.as_mut().expect("a signature is open").0.params.push(param);
+    }
+
+    pub fn declare_function(&mut self) -> Result<()> {
+        match self.items.signature {
+            Some((_, Name::Text(name), _)) if is_builtin(self.slice(name)) => self.qualifiers.clear(),
+            _ => _ = self.add_function()?,
+        }
+        Ok(())
+    }
+
+    /// Adds the function whose header has just been read.
+    pub(super) fn add_function(&mut self) -> Result<FuncId> {
+        let (mut function, name, at) = self.items.signature.take().expect("a signature is open");
+        function.name = self.name_symbol(name);
+        if is_builtin(&self.module.symbols[function.name]) {
+            bail!(pos(at), "`@{}` is built in, and cannot be defined", self.spelling(name));
+        }
+        let id = self.module.functions.alloc(function);
+        self.qualify_function(id);
+        self.define_item(at, name, ItemKind::Function(id), ConstKind::Function(id))?;
+        Ok(id)
+    }
+
+    pub(super) fn finish_items(&self) -> Result<()> {
+        match self.items.all.iter().find(|item| item.kind == ItemKind::Undefined) {
+            Some(item) => bail!(pos(item.at), "`@{}` is not defined or declared", self.spelling(item.name)),
+            None => Ok(()),
+        }
+    }
+}
+
+fn is_builtin(name: &str) -> bool {
+    name.starts_with("llvm.") || name.starts_with("dx.op.")
+}

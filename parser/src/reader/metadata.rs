@@ -1,0 +1,205 @@
+//! Metadata, and the attachments that become flags and hints.
+
+use dxil_ir::{BranchHint, FuncId, Hints, Inst, LoopHint, Md, MdData, Module, NamedMetadata, Result, bail};
+use smallvec::SmallVec;
+
+use super::scope::Scope;
+use super::{Reader, pos};
+use crate::lexer::{Attachment, Name, Span};
+
+/// What is known of a `!number`.
+#[derive(Clone, Copy, Default)]
+enum Node {
+    #[default]
+    Unknown,
+    /// Defined by this text, which is read only if the node is used.
+    Deferred(Span),
+    /// Used, with its definition still to be read.
+    Reserved(Md),
+    Defined(Md),
+}
+
+pub(super) struct State<'a> {
+    stack: SmallVec<[Md; 16]>,
+    nodes: Scope<'a, Node>,
+    /// The nodes that were used before their definition was read, and where.
+    forward: SmallVec<[(u32, u32); 8]>,
+    wanted: Vec<Span>,
+    /// The index of each named list.
+    lists: Scope<'a, Option<usize>>,
+    hints: Vec<(FuncId, Inst, Attachment, Md)>,
+}
+
+impl<'a> State<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let (stack, forward, wanted, hints) = Default::default();
+        Self { stack, nodes: Scope::new(text), forward, wanted, lists: Scope::new(text), hints }
+    }
+}
+
+impl Reader<'_> {
+    /// Adds `md` to a tuple of `len` operands, and gives the new length.
+    #[inline]
+    pub fn push_metadata(&mut self, len: u32, md: Md) -> u32 {
+        self.metadata.stack.push(md);
+        len + 1
+    }
+
+    pub fn metadata_string(&mut self, text: Span) -> Md {
+        let symbol = self.symbol(text);
+        self.module.metadata.intern(MdData::String(symbol))
+    }
+
+    pub fn metadata_value(&mut self, at: u32) -> Result<Md> {
+        match self.operands.pop().and_then(|value| value.as_const()) {
+            Some(constant) => Ok(self.module.metadata.value(constant)),
+            None => bail!(pos(at), "metadata cannot hold a local value"),
+        }
+    }
+
+    pub fn inline_node(&mut self, at: u32, len: u32) -> Md {
+        let md = self.module.metadata.reserve();
+        self.fill_node(at, md, len);
+        md
+    }
+
+    fn fill_node(&mut self, at: u32, md: Md, len: u32) {
+        let stack = &mut self.metadata.stack;
+        let start = stack.len() - len as usize;
+        self.module.metadata.define(md, &stack[start..], pos(at));
+        stack.truncate(start);
+    }
+
+    pub fn node(&mut self, at: u32, number: u32) -> Md {
+        let node = self.metadata.nodes.numbered(number);
+        if let Node::Reserved(md) | Node::Defined(md) = *node {
+            return md;
+        }
+        let md = self.module.metadata.reserve();
+        match std::mem::replace(node, Node::Reserved(md)) {
+            Node::Deferred(definition) => self.want(definition),
+            _ => self.metadata.forward.push((at, number)),
+        }
+        md
+    }
+
+    /// Defines `!number` as a tuple of `len` operands, or without one as debug information.
+    pub fn define_node(&mut self, at: u32, number: u32, len: Option<u32>) -> Result<()> {
+        let node = self.metadata.nodes.numbered(number);
+        let md = match *node {
+            Node::Unknown if len.is_none() => Md::NULL,
+            Node::Unknown => self.module.metadata.reserve(),
+            Node::Reserved(md) => md,
+            Node::Deferred(_) | Node::Defined(_) => bail!(pos(at), "`!{number}` is defined twice"),
+        };
+        *node = Node::Defined(md);
+        len.inspect(|&len| self.fill_node(at, md, len));
+        Ok(())
+    }
+
+    pub fn defer_node(&mut self, start: u32, number: u32, end: u32) -> Result<()> {
+        match self.metadata.nodes.numbered(number) {
+            node @ Node::Unknown => *node = Node::Deferred(Span { start, end }),
+            Node::Reserved(_) => self.want(Span { start, end }),
+            Node::Deferred(_) | Node::Defined(_) => bail!(pos(start), "`!{number}` is defined twice"),
+        }
+        Ok(())
+    }
+
+    /// Queues a deferred definition in two pieces, so that it is not one token again.
+    fn want(&mut self, definition: Span) {
+        let split = definition.start + self.slice(definition).find('=').map_or(0, |equals| equals as u32 + 1);
+        self.metadata.wanted.extend([Span { end: split, ..definition }, Span { start: split, ..definition }]);
+    }
+
+    /// The text of the deferred nodes that have turned out to be used.
+    pub fn take_wanted_nodes(&mut self) -> Option<Vec<Span>> {
+        Some(std::mem::take(&mut self.metadata.wanted)).filter(|wanted| !wanted.is_empty())
+    }
+
+    /// A list that is defined again grows, as in LLVM.
+    pub fn define_named_metadata(&mut self, spelling: Span, len: u32) {
+        let name = self.symbol(spelling);
+        let (State { stack, lists, .. }, named) = (&mut self.metadata, &mut self.module.metadata.named);
+        let index = *lists.slot(Name::Text(spelling)).get_or_insert_with(|| {
+            named.push(NamedMetadata { name, nodes: Vec::new() });
+            named.len() - 1
+        });
+        named[index].nodes.extend(stack.drain(stack.len() - len as usize..));
+    }
+
+    pub fn attach(&mut self, at: u32, attachment: Attachment, md: Md) -> Result<()> {
+        let (Some(function), Some(inst)) = (self.function.id, self.function.last) else {
+            bail!(pos(at), "an attachment must follow an instruction");
+        };
+        let data = &mut self.function.body[inst];
+        match attachment {
+            Attachment::Flag(flag) => data.flags |= flag,
+            Attachment::BranchHint | Attachment::LoopHint if data.op.is_terminator() => {
+                self.metadata.hints.push((function, inst, attachment, md));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish_metadata(&mut self) -> Result<()> {
+        for &(at, number) in &self.metadata.forward {
+            if let Node::Reserved(_) = self.metadata.nodes.numbered(number) {
+                bail!(pos(at), "`!{number}` is not defined");
+            }
+        }
+        for &(function, inst, attachment, md) in &self.metadata.hints {
+            let (branch, looping) = match attachment {
+                Attachment::LoopHint => (None, loop_hint(&self.module, md)),
+                _ => (branch_hint(&self.module, md), None),
+            };
+            let body = self.module.functions[function].body.as_mut().expect("a hinted function has a body");
+            let hints = &mut body[inst].hints;
+            *hints = Hints::new(branch.or(hints.branch()), looping.or(hints.looping()));
+        }
+        drop_debug_flags(&mut self.module);
+        Ok(())
+    }
+}
+
+/// The operands that can hold a hint. Many branches may share one node, so a huge one is not searched.
+fn hint_operands(module: &Module, node: Md) -> impl Iterator<Item = Md> {
+    module.metadata.operands(node).iter().copied().take(64)
+}
+
+fn branch_hint(module: &Module, node: Md) -> Option<BranchHint> {
+    hint_operands(module, node).filter_map(|operand| module.md_as_bits(operand)).find_map(|number| {
+        [BranchHint::Branch, BranchHint::Flatten].into_iter().find(|&hint| hint as u64 == number)
+    })
+}
+
+fn loop_hint(module: &Module, node: Md) -> Option<LoopHint> {
+    hint_operands(module, node).find_map(|property| {
+        let (&name, values) = module.metadata.operands(property).split_first()?;
+        match (module.md_as_str(name)?.strip_prefix("llvm.loop.unroll.")?, values) {
+            ("disable", _) => Some(LoopHint::Keep),
+            ("enable" | "full", _) => Some(LoopHint::Unroll),
+            ("count", &[count]) => {
+                Some(LoopHint::UnrollBy(module.md_as_bits(count)?.try_into().unwrap_or(u32::MAX)))
+            }
+            _ => None,
+        }
+    })
+}
+
+/// Removes the module flags that only describe debug information.
+fn drop_debug_flags(module: &mut Module) {
+    const FLAGS: &str = "llvm.module.flags";
+    let is_debug = |&flag: &Md| {
+        let key = module.metadata.operands(flag).get(1).and_then(|&key| module.md_as_str(key));
+        matches!(key, Some("Debug Info Version" | "Dwarf Version" | "CodeView"))
+    };
+    let flags = module.named_metadata(FLAGS);
+    if flags.iter().any(is_debug) {
+        match flags.iter().copied().filter(|flag| !is_debug(flag)).collect::<Vec<_>>() {
+            kept if kept.is_empty() => drop(module.take_named_metadata(FLAGS)),
+            kept => module.set_named_metadata(FLAGS, kept),
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Builds the module as the grammar recognises its parts.
+//!
+//! An `at` is the byte offset of the construct that a method is given.
+
+mod attributes;
+mod calls;
+mod constants;
+mod floats;
+mod instructions;
+mod items;
+mod limits;
+mod locals;
+mod metadata;
+mod scope;
+mod target;
+mod types;
+
+use std::borrow::Cow;
+
+use dxil_ir::{Module, Result, SourcePos, Symbol, Value};
+
+pub(crate) use calls::Callee;
+pub(crate) use constants::{Brackets, Untyped};
+pub(crate) use instructions::Phi;
+pub(crate) use types::Fields;
+
+use crate::ParseOptions;
+use crate::lexer::{Memo, Name, Span};
+
+pub(crate) struct Reader<'a> {
+    pub text: &'a str,
+    pub module: Module,
+    /// The qualifiers that have been read, until what they belong to takes them.
+    pub qualifiers: attributes::Qualifiers,
+    memo: &'a Memo,
+    keep_names: bool,
+    /// The operands of the instruction being read, and above them those of unfinished constants.
+    operands: Vec<Value>,
+    types: types::State<'a>,
+    constants: constants::State,
+    items: items::State<'a>,
+    groups: attributes::Groups<'a>,
+    function: locals::State<'a>,
+    calls: calls::State,
+    metadata: metadata::State<'a>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(text: &'a str, memo: &'a Memo, options: &ParseOptions) -> Self {
+        Self {
+            text,
+            module: Module::default(),
+            qualifiers: Default::default(),
+            memo,
+            keep_names: options.keep_names,
+            operands: Vec::with_capacity(32),
+            types: types::State::new(text),
+            constants: Default::default(),
+            items: items::State::new(text),
+            groups: attributes::Groups::new(text),
+            function: locals::State::new(text),
+            calls: Default::default(),
+            metadata: metadata::State::new(text),
+        }
+    }
+
+    /// Resolves what was mentioned before its definition.
+    pub fn finish(mut self) -> Result<Module> {
+        self.finish_types()?;
+        self.finish_items()?;
+        self.finish_calls()?;
+        self.finish_attributes();
+        self.finish_metadata()?;
+        self.finish_target()?;
+        limits::check(&self.module)?;
+        Ok(self.module)
+    }
+
+    #[inline]
+    fn slice(&self, span: Span) -> &'a str {
+        &self.text[span.range()]
+    }
+
+    /// The symbol for a name or a string.
+    fn symbol(&mut self, span: Span) -> Symbol {
+        let text = self.slice(span);
+        match unescape(text.as_bytes()) {
+            Cow::Borrowed(_) => self.module.symbols.intern(text),
+            Cow::Owned(bytes) => self.module.symbols.intern(&String::from_utf8_lossy(&bytes)),
+        }
+    }
+
+    /// The symbol for a name. A number is no name.
+    fn name_symbol(&mut self, name: Name) -> Symbol {
+        match name {
+            Name::Number(_) => Symbol::EMPTY,
+            Name::Text(span) => self.symbol(span),
+        }
+    }
+
+    /// A name as an error message shows it.
+    fn spelling(&self, name: Name) -> String {
+        match name {
+            Name::Number(number) => number.to_string(),
+            Name::Text(span) => self.slice(span).to_owned(),
+        }
+    }
+}
+
+#[inline]
+fn pos(at: u32) -> SourcePos {
+    SourcePos::new(at as usize)
+}
+
+/// Decodes `\\` and `\XX`. Any other backslash stands for itself.
+fn unescape(mut text: &[u8]) -> Cow<'_, [u8]> {
+    if memchr::memchr(b'\\', text).is_none() {
+        return Cow::Borrowed(text);
+    }
+    let digit = |byte: u8| char::from(byte).to_digit(16);
+    let mut bytes = Vec::with_capacity(text.len());
+    loop {
+        let (byte, len) = match *text {
+            [] => return Cow::Owned(bytes),
+            [b'\\', b'\\', ..] => (b'\\', 2),
+            [b'\\', high, low, ..] if let (Some(high), Some(low)) = (digit(high), digit(low)) => {
+                ((high << 4 | low) as u8, 3)
+            }
+            [byte, ..] => (byte, 1),
+        };
+        bytes.push(byte);
+        text = &text[len..];
+    }
+}

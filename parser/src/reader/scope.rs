@@ -1,0 +1,66 @@
+//! A table from names to what they stand for.
+
+use hashbrown::HashMap;
+
+use crate::lexer::Name;
+
+/// A slot for every name, at its default until it is set. Numbers index a vector, and so are not hashed.
+pub(super) struct Scope<'a, T> {
+    text: &'a [u8],
+    named: HashMap<&'a [u8], T>,
+    /// Slots of an earlier generation count as unset, which makes clearing free.
+    numbered: Vec<(u32, T)>,
+    generation: u32,
+    /// Numbers too large for a text of this length to use densely.
+    sparse: HashMap<u32, T>,
+}
+
+impl<'a, T: Copy + Default> Scope<'a, T> {
+    pub fn new(text: &'a str) -> Self {
+        let (named, sparse) = Default::default();
+        Self { text: text.as_bytes(), named, numbered: Vec::new(), generation: 0, sparse }
+    }
+
+    /// Makes room for `names` more names.
+    pub fn reserve(&mut self, names: usize) {
+        self.named.reserve(names);
+    }
+
+    #[inline]
+    pub fn slot(&mut self, name: Name) -> &mut T {
+        match name {
+            Name::Number(number) => self.numbered(number),
+            Name::Text(span) => self.named.entry(&self.text[span.range()]).or_default(),
+        }
+    }
+
+    #[inline]
+    pub fn numbered(&mut self, number: u32) -> &mut T {
+        let index = number as usize;
+        if index >= self.numbered.len() {
+            if index > self.text.len() / 8 {
+                return self.sparse.entry(number).or_default();
+            }
+            self.grow(index);
+        }
+        let slot = &mut self.numbered[index];
+        if slot.0 != self.generation {
+            *slot = (self.generation, T::default());
+        }
+        &mut slot.1
+    }
+
+    #[cold]
+    fn grow(&mut self, index: usize) {
+        let len = (2 * index + 32).min(self.text.len() / 8 + 1);
+        self.numbered.resize(len, Default::default());
+    }
+
+    pub fn clear(&mut self) {
+        self.generation += 1;
+        self.sparse = HashMap::new();
+        // Clearing takes time for the whole capacity, which one large function must not charge to all others.
+        self.named.clear();
+        self.named.shrink_to(1024);
+    }
+}
