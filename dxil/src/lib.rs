@@ -20,6 +20,8 @@ pub mod bitcode;
 mod compiler;
 mod error;
 mod options;
+#[cfg(feature = "parser")]
+pub mod snapshot;
 
 pub use dxil_container as container;
 pub use dxil_ir as ir;

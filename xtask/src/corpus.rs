@@ -1,0 +1,77 @@
+//! The inputs that nobody here tuned, which live outside the project.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+#[derive(clap::Args)]
+pub struct Corpus {
+    /// Take only the inputs whose name, such as run/app-sort/O3.ll, contains one of these
+    filters: Vec<String>,
+    /// The corpus
+    #[arg(long = "corpus", value_name = "FOLDER", default_value_os_t = crate::project_root().join("../shared/corpus"))]
+    folder: PathBuf,
+}
+
+/// One form of one shader.
+pub struct Input {
+    /// Its path inside the corpus.
+    pub name: String,
+    /// `run`, whose shaders have expected values, or `compile`.
+    pub set: &'static str,
+    pub shader: String,
+    /// The file's name, such as `O3.ll`.
+    pub form: String,
+    pub path: PathBuf,
+}
+
+impl Corpus {
+    /// The files of IR that pass the filters and `wanted`, sorted.
+    pub fn inputs(&self, wanted: impl Fn(&Input) -> bool) -> Result<Vec<Input>> {
+        let mut inputs = Vec::new();
+        for set in ["run", "compile"] {
+            for shader in names_in(&self.folder.join(set))? {
+                let forms = names_in(&self.folder.join(set).join(&shader))?;
+                for form in forms.into_iter().filter(|form| form.ends_with(".ll")) {
+                    let name = format!("{set}/{shader}/{form}");
+                    inputs.push(Input {
+                        path: self.folder.join(&name),
+                        name,
+                        set,
+                        shader: shader.clone(),
+                        form,
+                    });
+                }
+            }
+        }
+        inputs.retain(|input| self.selects(&input.name) && wanted(input));
+        ensure!(!inputs.is_empty(), "no input in {} matches", self.folder.display());
+        Ok(inputs)
+    }
+
+    pub fn selects(&self, name: &str) -> bool {
+        self.filters.is_empty() || self.filters.iter().any(|filter| name.contains(filter))
+    }
+}
+
+impl Input {
+    pub fn text(&self) -> Result<String> {
+        fs::read_to_string(&self.path).with_context(|| format!("cannot read {}", self.path.display()))
+    }
+
+    /// The inputs, options and expected values of a shader in the `run` set.
+    pub fn case_file(&self) -> PathBuf {
+        self.path.with_file_name("case.json")
+    }
+}
+
+fn names_in(folder: &Path) -> Result<Vec<String>> {
+    let entries = fs::read_dir(folder).with_context(|| format!("cannot list {}", folder.display()))?;
+    let mut names = Vec::new();
+    for entry in entries {
+        names.push(entry?.file_name().to_string_lossy().into_owned());
+    }
+    names.sort();
+    Ok(names)
+}
