@@ -1,9 +1,9 @@
-//! From an input file to a module. A further source language is one more arm of [`Input::module`].
+//! From an input file to a module. [`Input::module`] is where a source language is chosen.
 
 use std::borrow::Cow;
 use std::path::Path;
 
-use dxil::ir::{Diagnostic, Module, SourcePos};
+use dxil::ir::Module;
 use dxil::{Compiler, Error};
 
 use crate::files;
@@ -30,20 +30,7 @@ impl<'a> Input<'a> {
     }
 
     fn module(&self, compiler: &Compiler, text: &str) -> Result<Module, Error> {
-        let mistaken = |what: &str, help: &str| {
-            Diagnostic::new(SourcePos::NONE, format!("this is {what}, not LLVM IR text"))
-                .with_help(help)
-                .into()
-        };
-        match self.bytes[..] {
-            [b'B', b'C', 0xc0, 0xde, ..] | [0xde, 0xc0, 0x17, 0x0b, ..] => {
-                Err(mistaken("LLVM bitcode", "have clang write text with `-S -emit-llvm`, or run `llvm-dis`"))
-            }
-            [b'D', b'X', b'B', b'C', ..] => {
-                Err(mistaken("a compiled container", "`dxilc dis` prints its IR"))
-            }
-            _ => compiler.parse(text),
-        }
+        compiler.parse(text)
     }
 
     /// UTF-8, unless a byte-order mark says otherwise.

@@ -1,6 +1,8 @@
 //! The stages of a compile, in order: parse, verify, run the passes, validate, assemble.
 
 mod progress;
+#[cfg(feature = "parser")]
+mod repair;
 
 use std::borrow::Cow;
 
@@ -60,7 +62,10 @@ impl Compiler {
     #[cfg(feature = "parser")]
     pub fn parse(&self, text: &str) -> Result<Module, Error> {
         let options = dxil_parser::ParseOptions { keep_names: self.options.keep_names };
-        dxil_parser::parse(text, &options).map_err(|error| Error::from(error).in_source(text))
+        let mut module =
+            dxil_parser::parse(text, &options).map_err(|error| Error::from(error).in_source(text))?;
+        repair::padded_bool_matrices(&mut module);
+        Ok(module)
     }
 
     /// Verifies `module`, and runs the passes of the pipeline that it has not been through: none, if it is
