@@ -10,6 +10,7 @@ mod keywords;
 
 pub mod analysis;
 mod body;
+pub mod builder;
 mod cursor;
 mod diagnostic;
 mod fold;
