@@ -16,10 +16,12 @@
 //!
 //! The `parser` feature, which is on by default, reads text. Without it, modules come from [`ir`].
 
+mod assemble;
 pub mod bitcode;
 mod compiler;
 mod error;
 mod options;
+mod parts;
 #[cfg(feature = "parser")]
 pub mod snapshot;
 
@@ -29,6 +31,7 @@ pub use dxil_ir as ir;
 pub use dxil_parser as parser;
 pub use dxil_passes as passes;
 
+pub use assemble::assemble;
 pub use compiler::{Compiler, Shader, Step};
 pub use error::{Diagnostic, Error, Location};
 pub use options::Options;

@@ -41,7 +41,18 @@ impl Pass {
 }
 
 /// Every built-in pass.
-pub const PASSES: &[Pass] = &[];
+pub const PASSES: &[Pass] = &[
+    Pass {
+        name: "dxil-root-signature",
+        summary: "Checks the root signature against the bindings, and serialises it",
+        run: crate::interface::root_signature::run,
+    },
+    Pass {
+        name: "dxil-translate-metadata",
+        summary: "Writes DXIL's entry points and flags, and drops other metadata and attributes",
+        run: crate::interface::translate_metadata::run,
+    },
+];
 
 /// A flat list of passes.
 #[derive(Clone, Debug)]

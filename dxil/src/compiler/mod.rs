@@ -113,8 +113,7 @@ impl Compiler {
     /// # Errors
     /// The module breaks a rule of DXIL.
     pub fn assemble(&mut self, mut module: Module) -> Result<Shader, Error> {
-        let mut container = Vec::new();
-        crate::bitcode::write(&mut module, &mut container)?;
+        let container = crate::assemble(&mut module)?;
         Ok(Shader { container, module })
     }
 

@@ -1,6 +1,6 @@
 //! Reading and writing the operands of metadata nodes, with errors that say which record is malformed.
 
-use dxil_ir::{Const, Diagnostic, Md, MdData, Module, Result, SourcePos, Symbol, Type};
+use dxil_ir::{Const, ConstKind, Diagnostic, FuncId, Md, MdData, Module, Result, SourcePos, Symbol, Type};
 use smallvec::SmallVec;
 
 /// The operands of a node, taken in order.
@@ -59,6 +59,40 @@ impl<'a> Fields<'a> {
         }
     }
 
+    pub fn string(&mut self) -> Result<String> {
+        Ok(self.module.symbols[self.symbol()?].to_owned())
+    }
+
+    pub fn function(&mut self) -> Result<FuncId> {
+        self.module.md_as_function(self.any()?).ok_or_else(|| self.malformed("a function"))
+    }
+
+    pub fn words<const N: usize>(&mut self) -> Result<[u32; N]> {
+        let mut words = [0; N];
+        for word in &mut words {
+            *word = self.u32()?;
+        }
+        Ok(words)
+    }
+
+    /// The integers of a constant array.
+    pub fn array(&mut self) -> Result<Vec<u32>> {
+        let constants = &self.module.constants;
+        let items = match self.module.md_as_const(self.any()?).map(|array| &constants[array].kind) {
+            Some(ConstKind::Bytes(bytes)) => Some(bytes.iter().map(|&byte| byte.into()).collect()),
+            Some(ConstKind::Aggregate(items)) => {
+                items.iter().map(|&item| Some(constants.bits(item)? as u32)).collect()
+            }
+            Some(ConstKind::Zero) => Some(Vec::new()),
+            _ => None,
+        };
+        items.ok_or_else(|| self.malformed("an array of integers"))
+    }
+
+    pub fn bytes(&mut self) -> Result<Vec<u8>> {
+        Ok(self.array()?.into_iter().map(|byte| byte as u8).collect())
+    }
+
     /// The operands of the next operand, which is a node or `null`.
     pub fn node(&mut self) -> Result<Self> {
         let node = self.any()?;
@@ -69,13 +103,10 @@ impl<'a> Fields<'a> {
     }
 
     /// Reads items until no operand is left.
-    pub fn each<T, C: Default + Extend<T>>(
-        mut self,
-        mut read: impl FnMut(&mut Self) -> Result<T>,
-    ) -> Result<C> {
-        let mut items = C::default();
+    pub fn each<T>(mut self, mut read: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let mut items = Vec::with_capacity(self.rest.len());
         while !self.is_empty() {
-            items.extend([read(&mut self)?]);
+            items.push(read(&mut self)?);
         }
         Ok(items)
     }
@@ -114,7 +145,11 @@ fields! {
     u8 => |byte, module| module.int(Type::I8, byte).to_md(module);
     u32 => |word, module| module.md_i32(word);
     u64 => |number, module| module.int(Type::I64, number).to_md(module);
-    f32 => |number, module| module.int(Type::F32, number.to_bits()).to_md(module);
+    FuncId => |function, module| module.address_of_function(function).to_md(module);
+    &[u8] => |bytes, module| {
+        let ty = module.types.array(Type::I8, bytes.len() as u32);
+        module.constants.intern(ty, ConstKind::Bytes(bytes.into())).to_md(module)
+    };
     Symbol => |symbol, module| module.metadata.intern(MdData::String(symbol));
     &str => |text, module| module.md_string(text);
     &[u32] => |words, module| {
@@ -137,10 +172,6 @@ pub(crate) use node;
 pub(crate) struct List(SmallVec<[Md; 16]>);
 
 impl List {
-    pub fn push(&mut self, operand: Md) {
-        self.0.push(operand);
-    }
-
     /// Adds `tag, value`.
     pub fn tag(&mut self, module: &mut Module, tag: u32, value: impl Field) {
         self.0.extend([tag.to_md(module), value.to_md(module)]);

@@ -1,6 +1,6 @@
 //! `!dx.resources`: the buffers, textures and samplers that a shader binds.
 
-use dxil_container::{ComponentType, FeedbackKind, ResourceClass, ResourceKind, SamplerKind};
+use dxil_container::{Binding, ComponentType, FeedbackKind, ResourceClass, ResourceKind, SamplerKind};
 use dxil_ir::{AddressSpace, Const, Md, Module, Result, StructType, Symbol, Type, TypeData};
 
 use super::fields::{Fields, List, node};
@@ -71,6 +71,12 @@ impl Resource {
             Self::UNBOUNDED => u32::MAX,
             size => self.lower_bound.wrapping_add(size).wrapping_sub(1),
         }
+    }
+
+    /// Its registers, as the container's parts have them.
+    pub fn binding(&self) -> Binding {
+        let Self { class, kind, space, lower_bound, has_counter, atomic64, .. } = *self;
+        Binding { class, kind, space, lower_bound, upper_bound: self.upper_bound(), has_counter, atomic64 }
     }
 
     fn stored_component(&self) -> ComponentType {

@@ -1,0 +1,50 @@
+//! From finished DXIL to a signed container. Compiling and assembling text both end here.
+
+use dxil_container::{ContainerWriter, PartName, Program, ShaderHash};
+use dxil_ir::{Form, Module, Result, SourcePos, bail};
+use dxil_passes::shader::{self, ShaderInfo};
+
+use crate::{bitcode, parts};
+
+/// Metadata that only text has. A container has the same in its parts, and validators refuse it in bitcode.
+const TEXT_ONLY: [&str; 2] = [shader::ROOT_SIGNATURE, shader::SUBOBJECTS];
+
+/// Writes the signed container of a verified module in [`Form::Dxil`], and derives each part from the module.
+///
+/// This does not validate, though the digest tells Direct3D that the shader is valid: the
+/// [`Compiler`](crate::Compiler) does both.
+///
+/// # Errors
+/// The module is not finished DXIL, or its metadata is malformed.
+pub fn assemble(module: &mut Module) -> Result<Vec<u8>> {
+    if module.form != Form::Dxil {
+        bail!(SourcePos::NONE, "the module is not finished DXIL, so it must be compiled");
+    }
+    let shader = ShaderInfo::read(module)?;
+    write_container(module, &shader)
+}
+
+pub(crate) fn write_container(module: &mut Module, shader: &ShaderInfo) -> Result<Vec<u8>> {
+    let bitcode = write_bitcode(module)?;
+    let (derived, has_hash) = (parts::names(shader), shader.validator >= (1, 5));
+    let mut container = ContainerWriter::new(derived.clone().count() + usize::from(has_hash) + 1);
+    for name in derived {
+        parts::write(name, module, shader, container.part(name));
+    }
+    if has_hash {
+        ShaderHash::of(&bitcode).write(container.part(PartName::HASH));
+    }
+    let program = Program::new(shader::shader_kind(shader.target.stage), shader.target.model.0, &bitcode);
+    program.write(container.part(PartName::PROGRAM));
+    Ok(container.finish())
+}
+
+fn write_bitcode(module: &mut Module) -> Result<Vec<u8>> {
+    let Module { metadata, symbols, .. } = module;
+    let text_only: Vec<_> =
+        metadata.named.extract_if(.., |named| TEXT_ONLY.contains(&&symbols[named.name])).collect();
+    let mut bitcode = Vec::with_capacity(4000);
+    let written = bitcode::write(module, &mut bitcode);
+    module.metadata.named.extend(text_only);
+    written.map(|()| bitcode)
+}

@@ -1,0 +1,95 @@
+//! An entry point's signatures, in DXIL's metadata.
+
+use dxil_container::{ComponentType, EntryPoint, Interpolation, SemanticKind, SignatureElement};
+use dxil_ir::{Md, Module, Result};
+
+use super::fields::{Fields, List, node};
+
+/// The rows in a signature.
+pub(crate) const REGISTERS: u32 = 32;
+/// No more elements fit in the registers of a geometry shader's streams and the byte that counts them.
+const MOST_ELEMENTS: u32 = 255;
+
+const STREAM: u32 = 0;
+const DYNAMIC_MASK: u32 = 2;
+const USAGE_MASK: u32 = 3;
+
+/// Reads `!{inputs, outputs, patch constants}`, or `null`, into `entry`.
+pub(crate) fn read_signatures(mut lists: Fields<'_>, entry: &mut EntryPoint) -> Result<()> {
+    if !lists.is_empty() {
+        for elements in [&mut entry.inputs, &mut entry.outputs, &mut entry.patch_constants] {
+            let mut ids = 0..MOST_ELEMENTS;
+            *elements = lists.node()?.each(|list| read_element(list.node()?, ids.next()))?;
+        }
+    }
+    Ok(())
+}
+
+fn read_element(mut fields: Fields<'_>, id: Option<u32>) -> Result<SignatureElement> {
+    if Some(fields.u32()?) != id {
+        return Err(fields.malformed("signature ids that count up from 0 and stay below 255"));
+    }
+    let mut element = SignatureElement {
+        name: fields.string()?,
+        component: fields.code(ComponentType::from_code)?,
+        kind: fields.code(SemanticKind::from_code)?,
+        indices: fields.node()?.each(Fields::u32)?,
+        interpolation: fields.code(Interpolation::from_code)?,
+        ..SignatureElement::default()
+    };
+    read_shape(&mut fields, &mut element)?;
+    fields.node()?.tagged(|tag, value| {
+        match tag {
+            STREAM => element.stream = value.u32()?,
+            DYNAMIC_MASK => element.dynamic_mask = value.u32()? as u8,
+            USAGE_MASK => element.usage_mask = value.u32()? as u8,
+            _ => {}
+        }
+        Ok(())
+    })?;
+    Ok(element)
+}
+
+/// Reads `rows, columns, first row, first column`, which a front end's elements have too.
+pub(crate) fn read_shape(fields: &mut Fields<'_>, element: &mut SignatureElement) -> Result<()> {
+    let [rows, columns, register, first_column] = fields.words()?;
+    if rows != element.rows() || !(1..=REGISTERS).contains(&rows) || !(1..=4).contains(&columns) {
+        return Err(fields.malformed("1 to 4 columns, and 1 to 32 rows with a semantic index each"));
+    }
+    element.columns = columns as u8;
+    if register != u32::MAX {
+        if register > REGISTERS - rows || first_column > 4 - columns {
+            return Err(fields.malformed("a signature element that lies within 32 registers of 4 columns"));
+        }
+        (element.register, element.first_column) = (Some(register), first_column as u8);
+    }
+    Ok(())
+}
+
+/// `!{inputs, outputs, patch constants}`, or `null` if all are empty.
+pub(crate) fn write_signatures(module: &mut Module, entry: &EntryPoint) -> Md {
+    let lists = entry.signatures().map(|elements| {
+        let nodes = elements.iter().zip(0..).map(|(element, id)| write_element(module, element, id));
+        nodes.collect::<List>().finish(module)
+    });
+    if lists == [Md::NULL; 3] { Md::NULL } else { module.metadata.node(&lists) }
+}
+
+fn write_element(module: &mut Module, element: &SignatureElement, id: u32) -> Md {
+    let usage_mask = if super::validator(module) >= (1, 5) { element.usage_mask } else { 0 };
+    let mut tags = List::default();
+    for (tag, value) in [
+        (STREAM, element.stream),
+        (DYNAMIC_MASK, element.dynamic_mask.into()),
+        (USAGE_MASK, usage_mask.into()),
+    ] {
+        if value != 0 {
+            tags.tag(module, tag, value);
+        }
+    }
+    let (register, column) = element.register.map_or((u32::MAX, u8::MAX), |row| (row, element.first_column));
+    node!(module;
+        id, element.name.as_str(), element.component as u8, element.kind as u8, &element.indices[..],
+        element.interpolation as u8, element.rows(), element.columns, register, column, tags.finish(module),
+    )
+}
