@@ -24,6 +24,7 @@ mod options;
 mod parts;
 #[cfg(feature = "parser")]
 pub mod snapshot;
+pub mod validate;
 
 pub use dxil_container as container;
 pub use dxil_ir as ir;

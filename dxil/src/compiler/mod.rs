@@ -113,7 +113,8 @@ impl Compiler {
     /// # Errors
     /// The module breaks a rule of DXIL.
     pub fn assemble(&mut self, mut module: Module) -> Result<Shader, Error> {
-        let container = crate::assemble(&mut module)?;
+        let shader = crate::validate::finished(&module)?;
+        let container = crate::assemble::write_container(&mut module, &shader)?;
         Ok(Shader { container, module })
     }
 

@@ -1,0 +1,120 @@
+//! DXIL's rules, which a shader must keep before it is signed.
+//!
+//! A digest tells Direct3D that a shader is valid, so every compile ends with [`module`]. Each file here
+//! holds one family of rules. `docs/validation.md` lists them, and those of Microsoft's that are left out.
+
+mod accesses;
+mod control_flow;
+mod entries;
+mod functions;
+mod globals;
+mod handles;
+mod instructions;
+mod metadata;
+mod operations;
+mod packing;
+mod resources;
+mod signatures;
+mod stage_operations;
+mod types;
+
+use cranelift_entity::{EntitySet, SecondaryMap};
+use dxil_ir::*;
+use dxil_passes::shader::{Entry, Resource, ShaderFlags, ShaderInfo};
+use hashbrown::HashMap;
+
+use functions::FunctionValidator;
+
+/// Checks a [verified](verify) module in [`Form::Dxil`] against DXIL's rules.
+///
+/// # Errors
+/// The first rule that it breaks, at the position of the instruction, global or function that does.
+pub fn module(module: &Module) -> Result<()> {
+    finished(module).map(drop)
+}
+
+/// As [`module`], and gives what the metadata says.
+pub(crate) fn finished(module: &Module) -> Result<ShaderInfo> {
+    if module.form != Form::Dxil {
+        refuse!("the module is not finished DXIL, so it must be compiled");
+    }
+    let shader = ShaderInfo::read(module)?;
+    check(module, &shader, Rigour::Specification)?;
+    Ok(shader)
+}
+
+/// Which rules count.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Rigour {
+    /// Those that Microsoft's validator enforces. A container that keeps them is valid.
+    Validator,
+    /// Also those that only DXIL's specification states. What we make ourselves keeps these too.
+    Specification,
+}
+
+pub(crate) fn check(module: &Module, shader: &ShaderInfo, rigour: Rigour) -> Result<()> {
+    let mut validator = Validator {
+        module,
+        target: shader.target,
+        resources: &shader.resources,
+        entries: &shader.entries,
+        min_precision: !shader.flags.contains(ShaderFlags::NATIVE_LOW_PRECISION),
+        is_strict: rigour == Rigour::Specification,
+        resource_of: SecondaryMap::new(),
+        used_globals: EntitySet::new(),
+        checked_structs: EntitySet::new(),
+        passed_structs: EntitySet::new(),
+        counts_up: HashMap::new(),
+        written: HashMap::new(),
+    };
+    validator.metadata()?;
+    validator.resources()?;
+    validator.functions()?;
+    validator.globals()?;
+    validator.flags(shader.flags)
+}
+
+/// Returns early with an error whose position the caller adds.
+macro_rules! refuse {
+    ($($message:tt)+) => {
+        dxil_ir::bail!(dxil_ir::SourcePos::NONE, $($message)+)
+    };
+}
+use refuse;
+
+struct Validator<'a> {
+    module: &'a Module,
+    target: Target,
+    /// By class, then by id.
+    resources: &'a [Resource],
+    entries: &'a [Entry],
+    /// Whether 16-bit types only ask for a minimum precision.
+    min_precision: bool,
+    is_strict: bool,
+    /// In a library, the resource that a global stands for.
+    resource_of: SecondaryMap<GlobalId, Option<&'a Resource>>,
+    used_globals: EntitySet<GlobalId>,
+    /// The structs that have been checked as the contents of memory, and as parameters.
+    checked_structs: EntitySet<Type>,
+    passed_structs: EntitySet<Type>,
+    /// For a UAV's id, whether its counter is incremented or decremented.
+    counts_up: HashMap<u32, bool>,
+    /// For a function and a system value that it writes, a bit for each column.
+    written: HashMap<(FuncId, signatures::Side, usize), u8>,
+}
+
+impl Validator<'_> {
+    fn is_library(&self) -> bool {
+        self.target.stage == Stage::Library
+    }
+
+    /// Checks that the target is at least shader model 6.`minor`, which `feature` needs.
+    fn needs_model(&self, feature: &str, minor: u8) -> Result<()> {
+        let needed = Target { model: ShaderModel(minor), ..self.target };
+        if self.target.model >= needed.model {
+            return Ok(());
+        }
+        let message = format!("{feature} needs shader model {}, but the target is {}", needed.model, self.target.model);
+        Err(Diagnostic::new(SourcePos::NONE, message).with_help(format!("compile with `-T {needed}`")))
+    }
+}

@@ -1,0 +1,103 @@
+//! The resources that a shader declares, and their registers.
+
+use dxil_ir::*;
+use dxil_passes::shader::{ComponentType, Resource, ResourceClass, ResourceKind};
+use smallvec::SmallVec;
+
+use super::{Validator, refuse};
+
+const MOST_CBUFFER_BYTES: u32 = 65536;
+const MOST_STRIDE: u32 = 2048;
+const MOST_TEXEL_BYTES: u64 = 16;
+/// The register of a library's resource that is bound when it is linked.
+const UNBOUND: u32 = u32::MAX;
+
+impl Validator<'_> {
+    pub(super) fn resources(&mut self) -> Result<()> {
+        for of_class in self.resources.chunk_by(|a, b| a.class == b.class) {
+            for (id, resource) in (0..).zip(of_class) {
+                if resource.id != id {
+                    refuse!("{} has the id {}, but is number {id} of its class", self.describe(resource), resource.id);
+                }
+                if let Some(fault) = self.fault(resource) {
+                    refuse!("{} {fault}", self.describe(resource));
+                }
+                if self.is_library()
+                    && let Some(global) = resource.symbol.and_then(|symbol| self.global_in(symbol))
+                {
+                    self.resource_of[global] = Some(resource);
+                }
+            }
+            self.overlaps(of_class)?;
+        }
+        Ok(())
+    }
+
+    fn fault(&self, resource: &Resource) -> Option<String> {
+        use {ComponentType as Component, ResourceKind as Kind};
+        let (&Resource { class, kind, stride, size, .. }, types) = (resource, &self.module.types);
+        let fault = match class {
+            ResourceClass::Sampler => return None,
+            ResourceClass::CBuffer if size > MOST_CBUFFER_BYTES => {
+                return Some(format!("has {size} bytes, but a cbuffer can have {MOST_CBUFFER_BYTES}"));
+            }
+            ResourceClass::CBuffer => match resource.struct_type(self.module).and_then(|ty| self.struct_name(ty)) {
+                Some(_) => return None,
+                None => "must be a struct",
+            },
+            _ if matches!(kind, Kind::Invalid | Kind::CBuffer | Kind::Sampler) => "is of a kind that its class lacks",
+            ResourceClass::Uav if matches!(kind, Kind::TextureCube | Kind::TextureCubeArray) => {
+                "is a cube map, which cannot be written"
+            }
+            _ if resource.rasterizer_ordered && !matches!(self.target.stage, Stage::Pixel | Stage::Library) => {
+                "is rasteriser-ordered, which needs a pixel shader"
+            }
+            _ if resource.has_counter && kind != Kind::StructuredBuffer => "has a counter, but is not structured",
+            _ if resource.has_counter && resource.globally_coherent => "has a counter, so it cannot be `globallycoherent`",
+            _ if resource.sample_count > 0 && !kind.is_multisampled() && kind != Kind::AccelerationStructure => {
+                "has a sample count, but is not multisampled"
+            }
+            _ if kind == Kind::StructuredBuffer && stride > MOST_STRIDE => {
+                return Some(format!("has elements of {stride} bytes, but they can have {MOST_STRIDE}"));
+            }
+            _ if kind == Kind::StructuredBuffer && stride % 4 != 0 && self.min_precision => {
+                "has elements whose size is not a multiple of 4, which needs native 16-bit types"
+            }
+            _ if matches!(kind, Kind::StructuredBuffer | Kind::RawBuffer) || kind.is_feedback() => return None,
+            _ if matches!(resource.component, Component::Invalid | Component::I1 | Component::SNormF16 | Component::UNormF16)
+                || resource.component >= Component::SNormF64 =>
+            {
+                return Some(format!("cannot hold `{}`", resource.component.name()));
+            }
+            _ if kind.is_typed() && resource.element_type(self.module).is_some_and(|ty| types.size(ty) > MOST_TEXEL_BYTES) => {
+                "has elements that do not fit in four 32-bit values"
+            }
+            _ => return None,
+        };
+        Some(fault.into())
+    }
+
+    fn overlaps(&self, of_class: &[Resource]) -> Result<()> {
+        let is_bound = |resource: &&Resource| !(self.is_library() && resource.lower_bound == UNBOUND);
+        let mut ordered: SmallVec<[&Resource; 16]> = of_class.iter().filter(is_bound).collect();
+        ordered.sort_unstable_by_key(|resource| (resource.space, resource.lower_bound, resource.id));
+        match ordered.windows(2).find(|pair| pair[0].space == pair[1].space && pair[0].upper_bound() >= pair[1].lower_bound) {
+            Some(pair) => {
+                let message = format!("{} overlaps {}", self.describe(pair[1]), self.describe(pair[0]));
+                Err(Diagnostic::new(SourcePos::NONE, message).with_help("give each resource registers of its own"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Names a resource in an error.
+    #[cold]
+    pub(super) fn describe(&self, resource: &Resource) -> String {
+        let name = match &self.module.symbols[resource.name] {
+            "" => String::new(),
+            name => format!(" `{name}`"),
+        };
+        let (class, letter) = (resource.class.name(), resource.class.register_letter());
+        format!("the {class}{name} at register({letter}{}, space{})", resource.lower_bound, resource.space)
+    }
+}
