@@ -13,9 +13,11 @@ pub enum DataLayout {
     ElementAligned,
     /// clang 22: a vector of three is aligned as its element is, and any other to its size.
     PackedTriples,
-    /// DXC with native 16-bit types, and earlier clangs: a vector is aligned to its size.
+    /// Earlier clangs: a vector is aligned to its size.
     Native,
-    /// DXC without native 16-bit types: every scalar takes at least four bytes.
+    /// DXIL with native 16-bit types. Its string is that of `Native`, but DXC aligns a vector as its element.
+    Dxil,
+    /// DXIL without native 16-bit types: likewise, and every scalar takes at least four bytes.
     MinPrecision,
 }
 
@@ -31,6 +33,12 @@ impl DataLayout {
         text.split('-').find_map(rule).unwrap_or(Self::Native)
     }
 
+    /// The rules that DXC follows when a DXIL module states these.
+    #[must_use]
+    pub fn in_dxil(self) -> Self {
+        if self == Self::MinPrecision { self } else { Self::Dxil }
+    }
+
     /// The `target datalayout` string.
     pub fn text(self) -> &'static str {
         match self {
@@ -40,7 +48,9 @@ impl DataLayout {
             Self::PackedTriples => {
                 "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64-v48:16:16-v96:32:32-v192:64:64"
             }
-            Self::Native => "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64",
+            Self::Native | Self::Dxil => {
+                "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64"
+            }
             Self::MinPrecision => {
                 "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64"
             }
@@ -140,7 +150,9 @@ impl Types {
             TypeData::Vector(element, len) => {
                 let size = self.size(element).saturating_mul(len.into());
                 let align = match self.data_layout {
-                    DataLayout::ElementAligned => self.align(element),
+                    DataLayout::ElementAligned | DataLayout::Dxil | DataLayout::MinPrecision => {
+                        self.align(element)
+                    }
                     DataLayout::PackedTriples if matches!(size, 6 | 12 | 24) => size as u32 / 3,
                     _ => size.min(1 << 30).next_power_of_two() as u32,
                 };

@@ -22,7 +22,8 @@ use crate::{AddressSpace, Form, Function, Global, MdData, Module, Result, Source
 /// # Errors
 /// The first ill-formed global, function or instruction, or one that is past the [`limits`](crate::limits).
 pub fn verify(module: &mut Module) -> Result<()> {
-    module.types.lay_out(module.types.data_layout())?;
+    let layout = module.types.data_layout();
+    module.types.lay_out(if module.form == Form::Dxil { layout.in_dxil() } else { layout })?;
     for body in module.functions.iter_mut().filter_map(|(_, function)| function.body.as_mut()) {
         body.apply_replacements();
     }
