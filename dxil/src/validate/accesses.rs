@@ -50,7 +50,9 @@ impl FunctionValidator<'_, '_> {
     }
 
     fn is_undefined(&self, inst: Inst, index: usize) -> bool {
-        self.body.stored_args(inst)[index].as_const().is_some_and(|arg| self.module.constants.is_undefined(arg))
+        self.body.stored_args(inst)[index]
+            .as_const()
+            .is_some_and(|arg| self.module.constants.is_undefined(arg))
     }
 
     /// Checks that the first `count` of these arguments have a value, and that the others have none.
@@ -105,7 +107,8 @@ impl FunctionValidator<'_, '_> {
             return self.given(inst, first + count.max(1)..first + 3, 0);
         }
         self.given(inst, first..first + 3, count.max(1))?;
-        let is_small = |&offset: &Value| self.bits(offset).is_some_and(|bits| (-8..=7).contains(&(bits as i32)));
+        let is_small =
+            |&offset: &Value| self.bits(offset).is_some_and(|bits| (-8..=7).contains(&(bits as i32)));
         if !self.body.stored_args(inst)[first..first + count.max(1)].iter().all(is_small) {
             self.shader.needs_model("a texture offset that is not a constant from -8 to 7", 7)?;
         }
@@ -138,7 +141,9 @@ impl FunctionValidator<'_, '_> {
     fn dimensions(&self, inst: Inst) -> Result<()> {
         let resource = self.accessed(inst, &[Srv, Uav])?;
         match resource.kind {
-            Kind::TypedBuffer | Kind::RawBuffer | Kind::StructuredBuffer | Kind::TBuffer => self.given(inst, 1..2, 0),
+            Kind::TypedBuffer | Kind::RawBuffer | Kind::StructuredBuffer | Kind::TBuffer => {
+                self.given(inst, 1..2, 0)
+            }
             kind => self.require(inst, &resource, kind.is_texture()),
         }
     }
@@ -154,7 +159,8 @@ impl FunctionValidator<'_, '_> {
     }
 
     fn status(&self, inst: Inst) -> Result<()> {
-        let source = self.body.arg(inst, 0).as_inst().filter(|&source| self.body[source].op == Op::ExtractValue);
+        let source =
+            self.body.arg(inst, 0).as_inst().filter(|&source| self.body[source].op == Op::ExtractValue);
         match source.map(|source| self.body.stored_args(source)) {
             Some(&[_, member]) if self.bits(member) == Some(STATUS) => Ok(()),
             _ => Err(self.bad_argument(inst, 0, "must come straight from the access that it is about")),
@@ -174,10 +180,16 @@ impl FunctionValidator<'_, '_> {
         use ComponentType::*;
         self.sampler(inst, sampler)?;
         let (texture, compares) = (self.accessed(inst, &[Srv])?, sampler == SamplerKind::Comparison);
-        self.require(inst, &texture, is_sampled(texture.kind) && !(compares && texture.kind == Kind::Texture3D))?;
+        self.require(
+            inst,
+            &texture,
+            is_sampled(texture.kind) && !(compares && texture.kind == Kind::Texture3D),
+        )?;
         match texture.component {
             F32 | SNormF32 | UNormF32 | F16 | SNormF16 | UNormF16 => {}
-            I16 | U16 | I32 | U32 if !compares => self.shader.needs_model("sampling a texture of integers", 7)?,
+            I16 | U16 | I32 | U32 if !compares => {
+                self.shader.needs_model("sampling a texture of integers", 7)?
+            }
             _ => return Err(self.wrong_resource(inst, &texture)),
         }
         if let Some(index) = op.info().params.iter().position(|param| param.name == "bias")
@@ -232,7 +244,9 @@ fn axes(kind: Kind) -> usize {
 
 /// The coordinates of a place, with its layer.
 fn coordinates(kind: Kind) -> usize {
-    let is_array =
-        matches!(kind, Kind::Texture1DArray | Kind::Texture2DArray | Kind::Texture2DMsArray | Kind::TextureCubeArray);
+    let is_array = matches!(
+        kind,
+        Kind::Texture1DArray | Kind::Texture2DArray | Kind::Texture2DMsArray | Kind::TextureCubeArray
+    );
     axes(kind) + usize::from(is_array)
 }

@@ -20,7 +20,10 @@ impl FunctionValidator<'_, '_> {
         }
         let dominators = Dominators::new(&cfg);
         if let Some((source, _)) = dominators.irreducible_edge() {
-            bail!(body[body.terminator(source)].pos, "this branch closes a loop that has more than one way in");
+            bail!(
+                body[body.terminator(source)].pos,
+                "this branch closes a loop that has more than one way in"
+            );
         }
         let leads_out = reaching_an_exit(body, &cfg, None);
         if let Some(&block) = cfg.order().iter().rfind(|&&block| !leads_out.contains(block)) {
@@ -33,11 +36,14 @@ impl FunctionValidator<'_, '_> {
         let body = self.body;
         let mut places = SecondaryMap::new();
         body.layout.insts().zip(0u32..).for_each(|(inst, place)| places[inst] = place);
-        let precedes = |first: Inst, second: Inst| match (body.layout.block_of(first), body.layout.block_of(second)) {
-            (Some(a), Some(b)) if a == b => places[first] < places[second],
-            (Some(a), Some(b)) => !cfg.is_reachable(b) || cfg.is_reachable(a) && dominators.dominates(a, b),
-            _ => false,
-        };
+        let precedes =
+            |first: Inst, second: Inst| match (body.layout.block_of(first), body.layout.block_of(second)) {
+                (Some(a), Some(b)) if a == b => places[first] < places[second],
+                (Some(a), Some(b)) => {
+                    !cfg.is_reachable(b) || cfg.is_reachable(a) && dominators.dominates(a, b)
+                }
+                _ => false,
+            };
         let calls_of = |op| self.ordered.iter().copied().filter(move |&inst| body[inst].op == Op::Dx(op));
 
         for op in [DxOp::SetMeshOutputCounts, DxOp::GetMeshPayload, DxOp::DispatchMesh] {
@@ -47,7 +53,11 @@ impl FunctionValidator<'_, '_> {
         }
         let counts = calls_of(DxOp::SetMeshOutputCounts).next();
         let outputs = [DxOp::StoreVertexOutput, DxOp::StorePrimitiveOutput, DxOp::EmitIndices];
-        let is_early = |&output: &Inst| counts.is_none_or(|counts| !precedes(counts, output));
+        // Within one block, DXC itself puts them in any order.
+        let follows = |counts, output| {
+            body.layout.block_of(counts) == body.layout.block_of(output) || precedes(counts, output)
+        };
+        let is_early = |&output: &Inst| counts.is_none_or(|counts| !follows(counts, output));
         if let Some(output) = outputs.into_iter().flat_map(calls_of).find(is_early) {
             bail!(body[output].pos, "`SetMeshOutputCounts` must come before this output, on every path");
         }
@@ -58,9 +68,11 @@ impl FunctionValidator<'_, '_> {
         }
 
         let mut completions = HashMap::new();
-        calls_of(DxOp::OutputComplete).for_each(|call| _ = completions.entry(body.arg(call, 0)).or_insert(call));
+        calls_of(DxOp::OutputComplete)
+            .for_each(|call| _ = completions.entry(body.arg(call, 0)).or_insert(call));
         for inst in body.layout.insts().filter(|_| !completions.is_empty()) {
-            if body.operands(inst).any(|arg| completions.get(&arg).is_some_and(|&done| precedes(done, inst))) {
+            if body.operands(inst).any(|arg| completions.get(&arg).is_some_and(|&done| precedes(done, inst)))
+            {
                 bail!(body[inst].pos, "this uses a record after `OutputComplete`");
             }
         }

@@ -56,7 +56,9 @@ impl Validator<'_> {
 
     pub(super) fn parameters(&self, function: &Function, stage: Stage, entry: &EntryPoint) -> Result<()> {
         let declared: &[(&str, u32)] = match stage {
-            Stage::AnyHit | Stage::ClosestHit => &[("payload", entry.payload_size), ("attributes", entry.attribute_size)],
+            Stage::AnyHit | Stage::ClosestHit => {
+                &[("payload", entry.payload_size), ("attributes", entry.attribute_size)]
+            }
             Stage::Miss | Stage::Callable => &[("payload", entry.payload_size)],
             _ => &[],
         };
@@ -66,7 +68,9 @@ impl Validator<'_> {
         for (param, &(name, size)) in function.params.iter().zip(declared) {
             let ty = self.module.types.pointee(param.ty).unwrap_or(param.ty);
             if self.struct_name(ty).is_none() || self.module.types.size(ty) > size.into() {
-                refuse!("the {name} of this {stage} shader must be a struct of at most the declared {size} bytes");
+                refuse!(
+                    "the {name} of this {stage} shader must be a struct of at most the declared {size} bytes"
+                );
             }
         }
         Ok(())
@@ -80,11 +84,15 @@ impl Validator<'_> {
             refuse!("a {stage} shader cannot ask for a wave size");
         }
         let stated = [Some(min), (max != 0).then_some(max), (preferred != 0).then_some(preferred)];
-        if let Some(size) = stated.into_iter().flatten().find(|size| !size.is_power_of_two() || !(4..=128).contains(size)) {
+        if let Some(size) =
+            stated.into_iter().flatten().find(|size| !size.is_power_of_two() || !(4..=128).contains(size))
+        {
             refuse!("a wave size must be a power of two from 4 to 128, not {size}");
         }
         if max != 0 && max < min || preferred != 0 && !(min..=max).contains(&preferred) {
-            refuse!("wave sizes must be in order: the least ({min}), the preferred ({preferred}), the most ({max})");
+            refuse!(
+                "wave sizes must be in order: the least ({min}), the preferred ({preferred}), the most ({max})"
+            );
         }
         Ok(())
     }
@@ -122,13 +130,18 @@ fn scalars(elements: &[SignatureElement]) -> u64 {
 }
 
 fn geometry(entry: &EntryPoint) -> Result<()> {
-    let Some(StageState::Geometry { input_primitive, max_vertices, stream_mask, output_topology, instances }) = entry.state
+    let Some(StageState::Geometry { input_primitive, max_vertices, stream_mask, output_topology, instances }) =
+        entry.state
     else {
         return Ok(());
     };
     within("the most vertices", max_vertices, 0..=MOST_GEOMETRY_SCALARS)?;
     within("the number of instances", instances, 1..=32)?;
-    within("the most scalars to emit", scalars(&entry.outputs) * u64::from(max_vertices), 0..=MOST_GEOMETRY_SCALARS)?;
+    within(
+        "the most scalars to emit",
+        scalars(&entry.outputs) * u64::from(max_vertices),
+        0..=MOST_GEOMETRY_SCALARS,
+    )?;
     if input_primitive != 0 && primitive_vertices(input_primitive) == 0 {
         refuse!("there is no input primitive {input_primitive}");
     }
@@ -168,7 +181,11 @@ fn tessellation(entry: &EntryPoint) -> Result<()> {
             max_tess_factor,
         }) => {
             let least_inputs = u32::from(!entry.inputs.is_empty());
-            within("the number of input control points", input_control_points, least_inputs..=MOST_CONTROL_POINTS)?;
+            within(
+                "the number of input control points",
+                input_control_points,
+                least_inputs..=MOST_CONTROL_POINTS,
+            )?;
             within("the number of output control points", output_control_points, 0..=MOST_CONTROL_POINTS)?;
             let shapes: &[u32] = if domain == TessellatorDomain::IsoLine { &[LINES] } else { &TRIANGLES };
             if output_primitive != POINTS && !shapes.contains(&output_primitive) {
@@ -193,7 +210,11 @@ fn mesh(entry: &EntryPoint) -> Result<()> {
     let rows = |elements: &[SignatureElement]| {
         elements.iter().filter_map(|element| Some(element.register? + element.rows())).max().unwrap_or(0)
     };
-    within("the number of output registers", rows(&entry.outputs) + rows(&entry.patch_constants), 0..=REGISTERS)?;
+    within(
+        "the number of output registers",
+        rows(&entry.outputs) + rows(&entry.patch_constants),
+        0..=REGISTERS,
+    )?;
     let bytes = |elements, count: u32| 4 * scalars(elements) * u64::from(count.next_multiple_of(32));
     let output = bytes(&entry.outputs, max_vertices) + bytes(&entry.patch_constants, max_primitives);
     within("the size of the output in bytes", output, 0..=MOST_MESH_OUTPUT_BYTES)?;

@@ -36,7 +36,8 @@ pub struct Usage {
 }
 
 impl Usage {
-    const NONE: Self = Self { needs: Needs { stages: u16::MAX, derivative: None, group: None }, calls: Vec::new() };
+    const NONE: Self =
+        Self { needs: Needs { stages: u16::MAX, derivative: None, group: None }, calls: Vec::new() };
 }
 
 pub struct FunctionValidator<'v, 'a> {
@@ -95,7 +96,13 @@ impl<'a> Validator<'a> {
 
     fn function(&mut self, id: FuncId, role: Role) -> Result<Usage> {
         let (module, function) = (self.module, &self.module.functions[id]);
-        for ty in function.params.iter().map(|param| param.ty).chain([function.result]).filter(|&ty| ty != Type::VOID) {
+        for ty in function
+            .params
+            .iter()
+            .map(|param| param.ty)
+            .chain([function.result])
+            .filter(|&ty| ty != Type::VOID)
+        {
             self.passed_type(ty)?;
         }
         if !self.is_library() {
@@ -109,13 +116,28 @@ impl<'a> Validator<'a> {
         };
         let stage = role.entry.map_or(self.target.stage, |index| self.entries[index].stage());
         let (pos, usage, ordered) = (function.pos, Usage::NONE, Vec::new());
-        FunctionValidator { shader: self, module, function: id, body, role, stage, pos, usage, ordered, coverage: None }.run()
+        FunctionValidator {
+            shader: self,
+            module,
+            function: id,
+            body,
+            role,
+            stage,
+            pos,
+            usage,
+            ordered,
+            coverage: None,
+        }
+        .run()
     }
 
     fn outside_library(&self, function: &Function) -> Result<()> {
         let (symbols, types) = (&self.module.symbols, &self.module.types);
         if function.body.is_none() {
-            refuse!("`@{}` has no body, and only a library can leave one to be linked", &symbols[function.name]);
+            refuse!(
+                "`@{}` has no body, and only a library can leave one to be linked",
+                &symbols[function.name]
+            );
         }
         let contents = |param: &Param| self.element_of(types.pointee(param.ty).unwrap_or(param.ty));
         if function.params.iter().any(|param| self.struct_name(contents(param)).is_some()) {
@@ -164,15 +186,22 @@ impl<'a> Validator<'a> {
                 }
             }
         }
-        match self.module.live_functions().find(|(id, function)| function.body.is_none() && !is_called[id.index()]) {
-            Some((_, unused)) => bail!(unused.pos, "`@{}` is declared, but never called", &self.module.symbols[unused.name]),
+        match self
+            .module
+            .live_functions()
+            .find(|(id, function)| function.body.is_none() && !is_called[id.index()])
+        {
+            Some((_, unused)) => {
+                bail!(unused.pos, "`@{}` is declared, but never called", &self.module.symbols[unused.name])
+            }
             None => Ok(()),
         }
     }
 
     fn meets_needs(&self, entry: &Entry, function: FuncId, usages: &[Usage]) -> Result<()> {
         let (stage, Usage { needs, calls }) = (entry.stage(), &usages[function.index()]);
-        let is_unfit = |&&(callee, _): &&(FuncId, _)| usages[callee.index()].needs.stages >> stage as u16 & 1 == 0;
+        let is_unfit =
+            |&&(callee, _): &&(FuncId, _)| usages[callee.index()].needs.stages >> stage as u16 & 1 == 0;
         if let Some(&(callee, pos)) = calls.iter().find(is_unfit) {
             let name = &self.module.symbols[self.module.functions[callee].name];
             bail!(pos, "`@{name}` uses an operation that a {stage} shader does not have");

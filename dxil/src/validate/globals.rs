@@ -14,7 +14,11 @@ impl Validator<'_> {
         for init in module.live_globals().filter_map(|(_, global)| global.init) {
             self.note_addresses(init);
         }
-        let most = if self.target.stage == Stage::Mesh { MOST_MESH_GROUPSHARED_BYTES } else { MOST_GROUPSHARED_BYTES };
+        let most = if self.target.stage == Stage::Mesh {
+            MOST_MESH_GROUPSHARED_BYTES
+        } else {
+            MOST_GROUPSHARED_BYTES
+        };
         let mut groupshared = 0u64;
         for (id, global) in module.live_globals() {
             let name = || &module.symbols[global.name];
@@ -27,12 +31,24 @@ impl Validator<'_> {
             if global.space != AddressSpace::GROUPSHARED {
                 continue;
             }
-            if !matches!(self.target.stage, Stage::Compute | Stage::Mesh | Stage::Amplification | Stage::Library) {
-                bail!(global.pos, "`@{}` is groupshared, but a {} shader has no group", name(), self.target.stage);
+            if !matches!(
+                self.target.stage,
+                Stage::Compute | Stage::Mesh | Stage::Amplification | Stage::Library
+            ) {
+                bail!(
+                    global.pos,
+                    "`@{}` is groupshared, but a {} shader has no group",
+                    name(),
+                    self.target.stage
+                );
             }
             groupshared = groupshared.saturating_add(module.types.size(global.ty));
             if groupshared > most {
-                bail!(global.pos, "`@{}` brings groupshared memory to {groupshared} bytes, but the limit is {most}", name());
+                bail!(
+                    global.pos,
+                    "`@{}` brings groupshared memory to {groupshared} bytes, but the limit is {most}",
+                    name()
+                );
             }
         }
         Ok(())
@@ -42,7 +58,8 @@ impl Validator<'_> {
     fn is_own(&self, id: GlobalId) -> bool {
         let global = &self.module.globals[id];
         is_variable(global)
-            || self.is_library() && (self.resource_of[id].is_some() || &self.module.symbols[global.name] == "dx.ishelper")
+            || self.is_library()
+                && (self.resource_of[id].is_some() || &self.module.symbols[global.name] == "dx.ishelper")
     }
 
     /// Notes the globals whose addresses are in `constant`. Returns whether one of them is groupshared.
@@ -52,7 +69,11 @@ impl Validator<'_> {
             self.used_globals.insert(global);
             return module.globals[global].space == AddressSpace::GROUPSHARED;
         }
-        module.constants.operands(constant).iter().fold(false, |found, &part| self.note_addresses(part) | found)
+        module
+            .constants
+            .operands(constant)
+            .iter()
+            .fold(false, |found, &part| self.note_addresses(part) | found)
     }
 
     /// The global that a constant address points into.
@@ -60,7 +81,9 @@ impl Validator<'_> {
         loop {
             match &self.module.constants[address].kind {
                 ConstKind::Global(global) => return Some(*global),
-                ConstKind::Expr(Op::Gep(_) | Op::Cast(CastOp::Bitcast), _, operands) => address = *operands.first()?,
+                ConstKind::Expr(Op::Gep(_) | Op::Cast(CastOp::Bitcast), _, operands) => {
+                    address = *operands.first()?
+                }
                 _ => return None,
             }
         }
@@ -97,7 +120,9 @@ impl FunctionValidator<'_, '_> {
         for _ in 0..limits::NESTING {
             match pointer.kind() {
                 ValueKind::Const(address) => return self.shader.global_in(address),
-                ValueKind::Inst(inst) if matches!(self.body[inst].op, Op::Gep(_) | Op::Cast(CastOp::Bitcast)) => {
+                ValueKind::Inst(inst)
+                    if matches!(self.body[inst].op, Op::Gep(_) | Op::Cast(CastOp::Bitcast)) =>
+                {
                     pointer = self.body.arg(inst, 0);
                 }
                 _ => break,

@@ -20,11 +20,16 @@ impl FunctionValidator<'_, '_> {
                 let is_array = || {
                     let symbol = resource.symbol.map(|symbol| self.module.constants[symbol].ty);
                     let contents = symbol.and_then(|symbol| self.module.types.pointee(symbol));
-                    contents.is_some_and(|contents| matches!(self.module.types[contents], TypeData::Array(..)))
+                    contents
+                        .is_some_and(|contents| matches!(self.module.types[contents], TypeData::Array(..)))
                 };
                 match self.bits(args[2]) {
-                    None if !is_array() => Err(self.bad_argument(inst, 2, "must be a constant for a single resource")),
-                    Some(index) if !(resource.lower_bound..=resource.upper_bound()).contains(&(index as u32)) => {
+                    None if !is_array() => {
+                        Err(self.bad_argument(inst, 2, "must be a constant for a single resource"))
+                    }
+                    Some(index)
+                        if !(resource.lower_bound..=resource.upper_bound()).contains(&(index as u32)) =>
+                    {
                         let letter = resource.class.register_letter();
                         refuse!("the register {letter}{index} is outside {}", self.shader.describe(resource))
                     }
@@ -42,17 +47,21 @@ impl FunctionValidator<'_, '_> {
         let resources = self.shader.resources;
         match resources.binary_search_by_key(&key, |resource| (resource.class as u64, resource.id.into())) {
             Ok(index) => Ok(&resources[index]),
-            Err(_) => refuse!("`CreateHandle` names resource {} of class {}, which is not declared", key.1, key.0),
+            Err(_) => {
+                refuse!("`CreateHandle` names resource {} of class {}, which is not declared", key.1, key.0)
+            }
         }
     }
 
     fn annotation(&self, annotate: Inst) -> Result<Resource> {
         let constants = &self.module.constants;
-        let words = match self.body.stored_args(annotate)[1].as_const().map(|words| constants.operands(words)) {
+        let words = match self.body.stored_args(annotate)[1].as_const().map(|words| constants.operands(words))
+        {
             Some(&[basic, detail]) => constants.bits(basic).zip(constants.bits(detail)),
             _ => None,
         };
-        let resource = words.and_then(|(basic, detail)| Resource::from_properties([basic as u32, detail as u32]));
+        let resource =
+            words.and_then(|(basic, detail)| Resource::from_properties([basic as u32, detail as u32]));
         resource
             .filter(|resource| resource.kind != ResourceKind::Invalid)
             .ok_or_else(|| self.bad_argument(annotate, 1, "must be a constant that describes a resource"))
@@ -64,7 +73,9 @@ impl FunctionValidator<'_, '_> {
         }
         match handle.as_inst().map(|source| self.body[source].op) {
             Some(Op::Dx(DxOp::CreateHandle | DxOp::AnnotateHandle)) => Ok(()),
-            _ if handle.as_const().is_some() => refuse!("`{}` uses a handle that is not initialised", op.info().name),
+            _ if handle.as_const().is_some() => {
+                refuse!("`{}` uses a handle that is not initialised", op.info().name)
+            }
             _ if self.module.is_dx_handle(self.type_of(handle)) => self.resource(handle).map(drop),
             _ => Ok(()),
         }
@@ -76,22 +87,31 @@ impl FunctionValidator<'_, '_> {
             Some((source, Op::Dx(DxOp::CreateHandle))) => Some(*self.declared(source)?),
             Some((source, Op::Dx(DxOp::AnnotateHandle))) => Some(self.annotation(source)?),
             Some((source, Op::Dx(DxOp::CreateHandleForLib))) => {
-                let load = self.body.arg(source, 0).as_inst().filter(|&load| matches!(self.body[load].op, Op::Load(_)));
+                let load = self
+                    .body
+                    .arg(source, 0)
+                    .as_inst()
+                    .filter(|&load| matches!(self.body[load].op, Op::Load(_)));
                 let global = load.and_then(|load| self.global_behind(self.body.arg(load, 0)));
                 global.and_then(|global| self.shader.resource_of[global].copied())
             }
             _ => None,
         };
         found.ok_or_else(|| {
-            Diagnostic::new(SourcePos::NONE, "this handle does not lead back to one resource")
-                .with_help("a handle must come straight from `CreateHandle`, `CreateHandleForLib` or `AnnotateHandle`")
+            Diagnostic::new(SourcePos::NONE, "this handle does not lead back to one resource").with_help(
+                "a handle must come straight from `CreateHandle`, `CreateHandleForLib` or `AnnotateHandle`",
+            )
         })
     }
 
     /// The resource behind the first argument of `inst`, which must be of one of `classes`.
     pub(super) fn accessed(&self, inst: Inst, classes: &[ResourceClass]) -> Result<Resource> {
         let resource = self.resource(self.body.stored_args(inst)[0])?;
-        if classes.contains(&resource.class) { Ok(resource) } else { Err(self.wrong_resource(inst, &resource)) }
+        if classes.contains(&resource.class) {
+            Ok(resource)
+        } else {
+            Err(self.wrong_resource(inst, &resource))
+        }
     }
 
     #[cold]

@@ -28,7 +28,10 @@ impl FunctionValidator<'_, '_> {
             Op::InsertValue => refuse!("DXIL has no `insertvalue`"),
             Op::Cast(cast @ (CastOp::PtrToInt | CastOp::IntToPtr)) => refuse!("DXIL has no `{cast}`"),
             Op::ExtractElement | Op::InsertElement | Op::ShuffleVector if !self.allows_vectors() => {
-                refuse!("a {} shader cannot take vectors apart or put them together", self.shader.target.stage)
+                refuse!(
+                    "a {} shader cannot take vectors apart or put them together",
+                    self.shader.target.stage
+                )
             }
             Op::Unreachable if !self.follows_exit(inst) => {
                 refuse!("DXIL allows `unreachable` only after an operation that does not return")
@@ -44,7 +47,10 @@ impl FunctionValidator<'_, '_> {
             Op::ExtractValue => self.extraction(args)?,
             Op::Cast(CastOp::Bitcast) => self.bitcast(self.type_of(args[0]), ty)?,
             Op::Cast(CastOp::AddrSpaceCast) => {
-                if ![self.type_of(args[0]), ty].iter().any(|&ty| module.types.address_space(ty) == Some(GENERIC)) {
+                if ![self.type_of(args[0]), ty]
+                    .iter()
+                    .any(|&ty| module.types.address_space(ty) == Some(GENERIC))
+                {
                     refuse!("DXIL cannot turn a pointer into one for another kind of memory");
                 }
             }
@@ -60,7 +66,9 @@ impl FunctionValidator<'_, '_> {
             refuse!("only a library's index into an array of resources can be marked `!dx.nonuniform`");
         }
         let is_short = |&arg: &Value| matches!(self.type_of(arg), Type::F16 | Type::I16);
-        if flags.contains(Flags::PRECISE) && self.shader.min_precision && self.body.stored_args(inst).iter().any(is_short)
+        if flags.contains(Flags::PRECISE)
+            && self.shader.min_precision
+            && self.body.stored_args(inst).iter().any(is_short)
         {
             refuse!("an operation on values of minimum precision cannot be `precise`");
         }
@@ -70,7 +78,9 @@ impl FunctionValidator<'_, '_> {
     fn intrinsic(&mut self, intrinsic: Intrinsic, args: &[Value]) -> Result<()> {
         match intrinsic {
             Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd if self.shader.is_library() => {}
-            Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd => self.shader.needs_model("a lifetime marker", 6)?,
+            Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd => {
+                self.shader.needs_model("a lifetime marker", 6)?
+            }
             _ => refuse!("DXIL has no `llvm.{}`", intrinsic.info().name),
         }
         self.note_globals(args)
@@ -96,10 +106,14 @@ impl FunctionValidator<'_, '_> {
                 }
                 continue;
             };
-            let may_be_undefined =
-                matches!((op, index), (Op::Phi, _) | (Op::Store(_) | Op::InsertElement, 0) | (Op::ShuffleVector, 1));
+            let may_be_undefined = matches!(
+                (op, index),
+                (Op::Phi, _) | (Op::Store(_) | Op::InsertElement, 0) | (Op::ShuffleVector, 1)
+            );
             match &constants[constant] {
-                ConstData { ty: Type::I8, .. } => refuse!("DXIL has `i8` only as the constant argument of an operation"),
+                ConstData { ty: Type::I8, .. } => {
+                    refuse!("DXIL has `i8` only as the constant argument of an operation")
+                }
                 ConstData { kind: ConstKind::Bits(_), .. } => {}
                 ConstData { kind: ConstKind::Undef | ConstKind::Poison, .. } if !may_be_undefined => {
                     refuse!("this reads a value that is not initialised")
@@ -120,13 +134,16 @@ impl FunctionValidator<'_, '_> {
         let scalar = self.shader.element_of(types.pointee(ty).unwrap_or(ty));
         let is_bitcast = op == Op::Cast(CastOp::Bitcast);
         // From 6.6, lifetime markers take a pointer to bytes.
-        if scalar == Type::I8 && !(is_bitcast && ty != Type::I8 && self.shader.target.model >= ShaderModel(6)) {
+        if scalar == Type::I8 && !(is_bitcast && ty != Type::I8 && self.shader.target.model >= ShaderModel(6))
+        {
             refuse!("DXIL has `i8` only as the constant argument of an operation");
         }
         if self.shader.is_strict {
             self.shader.integer_width(scalar)?;
         }
-        if types.address_space(ty) == Some(AddressSpace::GROUPSHARED) && self.global_behind(inst.into()).is_none() {
+        if types.address_space(ty) == Some(AddressSpace::GROUPSHARED)
+            && self.global_behind(inst.into()).is_none()
+        {
             refuse!("a pointer to groupshared memory must lead back to one variable");
         }
         Ok(())
@@ -143,7 +160,9 @@ impl FunctionValidator<'_, '_> {
             let index = sign_extend(bits.into(), types.bits(self.type_of(index)).unwrap_or(32)) as u32;
             let inner = outer.and_then(|outer| types.member(outer, index)).unwrap_or(stride);
             offset = offset.wrapping_add(match outer {
-                Some(outer) if matches!(types[outer], TypeData::Struct(_)) => types.offset(outer, index) as u32,
+                Some(outer) if matches!(types[outer], TypeData::Struct(_)) => {
+                    types.offset(outer, index) as u32
+                }
                 _ => index.wrapping_mul(types.size(inner) as u32),
             });
             outer = Some(inner);
@@ -170,9 +189,15 @@ impl FunctionValidator<'_, '_> {
 
     fn extraction(&mut self, args: &[Value]) -> Result<()> {
         match args[0].as_inst().map(|source| (source, self.body[source].op)) {
-            Some((source, Op::Dx(DxOp::GetDimensions))) => self.dimension(source, self.bits(args[1]).unwrap_or(0)),
+            Some((source, Op::Dx(DxOp::GetDimensions))) => {
+                self.dimension(source, self.bits(args[1]).unwrap_or(0))
+            }
             Some((_, Op::CmpXchg | Op::Dx(_))) => Ok(()),
-            _ if self.shader.struct_name(self.type_of(args[0])).is_some_and(|name| name.starts_with("dx.types.")) => {
+            _ if self
+                .shader
+                .struct_name(self.type_of(args[0]))
+                .is_some_and(|name| name.starts_with("dx.types.")) =>
+            {
                 Ok(())
             }
             _ => refuse!("DXIL allows `extractvalue` only on the result of an operation"),
@@ -192,7 +217,10 @@ impl FunctionValidator<'_, '_> {
         };
         for ty in [from, to] {
             if matches!(types[ty], TypeData::Struct(_)) && !self.shader.is_library() {
-                refuse!("outside a library, DXIL cannot reinterpret the struct `{}`", module.display_type(ty));
+                refuse!(
+                    "outside a library, DXIL cannot reinterpret the struct `{}`",
+                    module.display_type(ty)
+                );
             }
             if self.shader.min_precision && types.bits(ty).is_some_and(|bits| bits < 32) {
                 refuse!("a value of minimum precision has no fixed bits to reinterpret");

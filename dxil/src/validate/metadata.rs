@@ -23,12 +23,20 @@ impl Validator<'_> {
                     (1, minor) if minor <= NEWEST_VALIDATOR.1 => {}
                     (major, minor) => {
                         let newest = NEWEST_VALIDATOR.1;
-                        bail!(pos(), "the module is for validator {major}.{minor}, not for one of 1.0 to 1.{newest}")
+                        bail!(
+                            pos(),
+                            "the module is for validator {major}.{minor}, not for one of 1.0 to 1.{newest}"
+                        )
                     }
                 },
                 "dx.entryPoints" => named.nodes.iter().try_for_each(|&entry| self.wave_size_tags(entry))?,
-                "dx.shaderModel" | "dx.resources" | "dx.typeAnnotations" | "dx.viewIdState"
-                | "dx.dxrPayloadAnnotations" | "llvm.ident" | "llvm.module.flags" => {}
+                "dx.shaderModel"
+                | "dx.resources"
+                | "dx.typeAnnotations"
+                | "dx.viewIdState"
+                | "dx.dxrPayloadAnnotations"
+                | "llvm.ident"
+                | "llvm.module.flags" => {}
                 // Text has these, and they become parts of the container.
                 shader::ROOT_SIGNATURE | shader::SUBOBJECTS if self.is_strict => {}
                 unknown => bail!(pos(), "DXIL has no `!{unknown}`"),
@@ -80,7 +88,9 @@ impl Validator<'_> {
         let unchecked = ShaderFlags::RASTERIZER_ORDERED_VIEWS | ShaderFlags::LEVEL_9_COMPARISON_FILTERING;
         let used = ShaderFlags::of_module(self.module, self.target, self.resources, self.entries, stated);
         match ((stated ^ used) - unchecked).iter_names().next() {
-            Some((name, flag)) if used.contains(flag) => refuse!("the shader needs the flag {name}, but does not state it"),
+            Some((name, flag)) if used.contains(flag) => {
+                refuse!("the shader needs the flag {name}, but does not state it")
+            }
             Some((name, _)) => refuse!("the shader states the flag {name}, but does not need it"),
             None => Ok(()),
         }

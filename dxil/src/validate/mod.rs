@@ -114,7 +114,8 @@ impl Validator<'_> {
         if self.target.model >= needed.model {
             return Ok(());
         }
-        let message = format!("{feature} needs shader model {}, but the target is {}", needed.model, self.target.model);
+        let message =
+            format!("{feature} needs shader model {}, but the target is {}", needed.model, self.target.model);
         Err(Diagnostic::new(SourcePos::NONE, message).with_help(format!("compile with `-T {needed}`")))
     }
 }

@@ -82,9 +82,15 @@ impl FunctionValidator<'_, '_> {
                 Ok(())
             }
             Barrier => self.barrier(inst, self.constant(inst, 0)?),
-            BarrierByMemoryType => self.memory_barrier(inst, self.constant(inst, 0)?, self.constant(inst, 1)?),
-            BarrierByMemoryHandle | BarrierByNodeRecordHandle => self.memory_barrier(inst, 0, self.constant(inst, 1)?),
-            CreateHandle | CreateHandleForLib | CreateHandleFromBinding | AnnotateHandle => self.new_handle(inst, op),
+            BarrierByMemoryType => {
+                self.memory_barrier(inst, self.constant(inst, 0)?, self.constant(inst, 1)?)
+            }
+            BarrierByMemoryHandle | BarrierByNodeRecordHandle => {
+                self.memory_barrier(inst, 0, self.constant(inst, 1)?)
+            }
+            CreateHandle | CreateHandleForLib | CreateHandleFromBinding | AnnotateHandle => {
+                self.new_handle(inst, op)
+            }
             ThreadId | GroupId | ThreadIdInGroup | FlattenedThreadIdInGroup => self.thread_id(op),
             SetMeshOutputCounts | GetMeshPayload | DispatchMesh | EmitIndices | OutputComplete => {
                 self.ordered.push(inst);
@@ -94,9 +100,22 @@ impl FunctionValidator<'_, '_> {
                 self.ordered.push(inst);
                 self.signature_access(inst, op)
             }
-            LoadInput | StoreOutput | LoadOutputControlPoint | StorePatchConstant | DomainLocation
-            | OutputControlPointID | Coverage | InnerCoverage | ViewID | EvalCentroid | EvalSampleIndex | EvalSnapped
-            | AttributeAtVertex | EmitStream | CutStream | EmitThenCutStream => self.signature_access(inst, op),
+            LoadInput
+            | StoreOutput
+            | LoadOutputControlPoint
+            | StorePatchConstant
+            | DomainLocation
+            | OutputControlPointID
+            | Coverage
+            | InnerCoverage
+            | ViewID
+            | EvalCentroid
+            | EvalSampleIndex
+            | EvalSnapped
+            | AttributeAtVertex
+            | EmitStream
+            | CutStream
+            | EmitThenCutStream => self.signature_access(inst, op),
             _ => self.resource_access(inst, op),
         }
     }
@@ -134,7 +153,8 @@ impl FunctionValidator<'_, '_> {
 
     /// The argument at `index` of an operation, which must be an integer constant.
     pub(super) fn constant(&self, inst: Inst, index: usize) -> Result<u64> {
-        self.bits(self.body.stored_args(inst)[index]).ok_or_else(|| self.bad_argument(inst, index, "must be a constant"))
+        self.bits(self.body.stored_args(inst)[index])
+            .ok_or_else(|| self.bad_argument(inst, index, "must be a constant"))
     }
 
     #[cold]

@@ -27,7 +27,9 @@ impl<'a> Registers<'a> {
             return Err("does not lie inside the 32 registers");
         }
         let shares_a_row = |other: &SignatureElement| {
-            other.stream == element.stream && rows(other).start < rows(element).end && rows(element).start < rows(other).end
+            other.stream == element.stream
+                && rows(other).start < rows(element).end
+                && rows(element).start < rows(other).end
         };
         let mut neighbours = self.placed.iter().filter(|(other, _)| shares_a_row(other));
         if let Some(conflict) = neighbours.find_map(|&earlier| self.conflict(earlier, (element, role))) {
@@ -37,13 +39,20 @@ impl<'a> Registers<'a> {
         Ok(())
     }
 
-    fn conflict(&self, earlier: (&SignatureElement, Role), later: (&SignatureElement, Role)) -> Option<&'static str> {
+    fn conflict(
+        &self,
+        earlier: (&SignatureElement, Role),
+        later: (&SignatureElement, Role),
+    ) -> Option<&'static str> {
         let (a, b) = (earlier.0, later.0);
         let is_short = |element: &SignatureElement| !self.min_precision && element.component.bits() == 16;
-        let (left, right) = if a.first_column < b.first_column { (earlier.1, later.1) } else { (later.1, earlier.1) };
+        let (left, right) =
+            if a.first_column < b.first_column { (earlier.1, later.1) } else { (later.1, earlier.1) };
         Some(match () {
             () if a.mask() & b.mask() != 0 => "overlaps another element",
-            () if !allows_rows(earlier, b) || !allows_rows(later, a) => "cannot share a register with an array",
+            () if !allows_rows(earlier, b) || !allows_rows(later, a) => {
+                "cannot share a register with an array"
+            }
             () if a.interpolation != Interpolation::Undefined && a.interpolation != b.interpolation => {
                 "shares a register with an element that is interpolated otherwise"
             }
@@ -63,7 +72,9 @@ fn rows(element: &SignatureElement) -> Range<u32> {
 fn allows_rows((element, role): (&SignatureElement, Role), neighbour: &SignatureElement) -> bool {
     match role {
         Role::System | Role::Generated => neighbour.rows() == 1,
-        Role::TessFactor => rows(element).start <= rows(neighbour).start && rows(neighbour).end <= rows(element).end,
+        Role::TessFactor => {
+            rows(element).start <= rows(neighbour).start && rows(neighbour).end <= rows(element).end
+        }
         _ => true,
     }
 }

@@ -17,7 +17,11 @@ impl Validator<'_> {
         for of_class in self.resources.chunk_by(|a, b| a.class == b.class) {
             for (id, resource) in (0..).zip(of_class) {
                 if resource.id != id {
-                    refuse!("{} has the id {}, but is number {id} of its class", self.describe(resource), resource.id);
+                    refuse!(
+                        "{} has the id {}, but is number {id} of its class",
+                        self.describe(resource),
+                        resource.id
+                    );
                 }
                 if let Some(fault) = self.fault(resource) {
                     refuse!("{} {fault}", self.describe(resource));
@@ -41,20 +45,33 @@ impl Validator<'_> {
             ResourceClass::CBuffer if size > MOST_CBUFFER_BYTES => {
                 return Some(format!("has {size} bytes, but a cbuffer can have {MOST_CBUFFER_BYTES}"));
             }
-            ResourceClass::CBuffer => match resource.struct_type(self.module).and_then(|ty| self.struct_name(ty)) {
-                Some(_) => return None,
-                None => "must be a struct",
-            },
-            _ if matches!(kind, Kind::Invalid | Kind::CBuffer | Kind::Sampler) => "is of a kind that its class lacks",
+            ResourceClass::CBuffer => {
+                match resource.struct_type(self.module).and_then(|ty| self.struct_name(ty)) {
+                    Some(_) => return None,
+                    None => "must be a struct",
+                }
+            }
+            _ if matches!(kind, Kind::Invalid | Kind::CBuffer | Kind::Sampler) => {
+                "is of a kind that its class lacks"
+            }
             ResourceClass::Uav if matches!(kind, Kind::TextureCube | Kind::TextureCubeArray) => {
                 "is a cube map, which cannot be written"
             }
-            _ if resource.rasterizer_ordered && !matches!(self.target.stage, Stage::Pixel | Stage::Library) => {
+            _ if resource.rasterizer_ordered
+                && !matches!(self.target.stage, Stage::Pixel | Stage::Library) =>
+            {
                 "is rasteriser-ordered, which needs a pixel shader"
             }
-            _ if resource.has_counter && kind != Kind::StructuredBuffer => "has a counter, but is not structured",
-            _ if resource.has_counter && resource.globally_coherent => "has a counter, so it cannot be `globallycoherent`",
-            _ if resource.sample_count > 0 && !kind.is_multisampled() && kind != Kind::AccelerationStructure => {
+            _ if resource.has_counter && kind != Kind::StructuredBuffer => {
+                "has a counter, but is not structured"
+            }
+            _ if resource.has_counter && resource.globally_coherent => {
+                "has a counter, so it cannot be `globallycoherent`"
+            }
+            _ if resource.sample_count > 0
+                && !kind.is_multisampled()
+                && kind != Kind::AccelerationStructure =>
+            {
                 "has a sample count, but is not multisampled"
             }
             _ if kind == Kind::StructuredBuffer && stride > MOST_STRIDE => {
@@ -63,13 +80,19 @@ impl Validator<'_> {
             _ if kind == Kind::StructuredBuffer && stride % 4 != 0 && self.min_precision => {
                 "has elements whose size is not a multiple of 4, which needs native 16-bit types"
             }
-            _ if matches!(kind, Kind::StructuredBuffer | Kind::RawBuffer) || kind.is_feedback() => return None,
-            _ if matches!(resource.component, Component::Invalid | Component::I1 | Component::SNormF16 | Component::UNormF16)
-                || resource.component >= Component::SNormF64 =>
+            _ if matches!(kind, Kind::StructuredBuffer | Kind::RawBuffer) || kind.is_feedback() => {
+                return None;
+            }
+            _ if matches!(
+                resource.component,
+                Component::Invalid | Component::I1 | Component::SNormF16 | Component::UNormF16
+            ) || resource.component >= Component::SNormF64 =>
             {
                 return Some(format!("cannot hold `{}`", resource.component.name()));
             }
-            _ if kind.is_typed() && resource.element_type(self.module).is_some_and(|ty| types.size(ty) > MOST_TEXEL_BYTES) => {
+            _ if kind.is_typed()
+                && resource.element_type(self.module).is_some_and(|ty| types.size(ty) > MOST_TEXEL_BYTES) =>
+            {
                 "has elements that do not fit in four 32-bit values"
             }
             _ => return None,
@@ -81,10 +104,14 @@ impl Validator<'_> {
         let is_bound = |resource: &&Resource| !(self.is_library() && resource.lower_bound == UNBOUND);
         let mut ordered: SmallVec<[&Resource; 16]> = of_class.iter().filter(is_bound).collect();
         ordered.sort_unstable_by_key(|resource| (resource.space, resource.lower_bound, resource.id));
-        match ordered.windows(2).find(|pair| pair[0].space == pair[1].space && pair[0].upper_bound() >= pair[1].lower_bound) {
+        match ordered
+            .windows(2)
+            .find(|pair| pair[0].space == pair[1].space && pair[0].upper_bound() >= pair[1].lower_bound)
+        {
             Some(pair) => {
                 let message = format!("{} overlaps {}", self.describe(pair[1]), self.describe(pair[0]));
-                Err(Diagnostic::new(SourcePos::NONE, message).with_help("give each resource registers of its own"))
+                Err(Diagnostic::new(SourcePos::NONE, message)
+                    .with_help("give each resource registers of its own"))
             }
             None => Ok(()),
         }

@@ -42,20 +42,25 @@ fn role(stage: Stage, side: Side, kind: SemanticKind) -> Option<Role> {
         (Stage::Vertex, Input, _) => return None,
 
         (Stage::Pixel, Output, Target) => Role::Target,
-        (Stage::Pixel, Output, Coverage | Depth | DepthLessEqual | DepthGreaterEqual | StencilRef) => Role::Unpacked,
+        (Stage::Pixel, Output, Coverage | Depth | DepthLessEqual | DepthGreaterEqual | StencilRef) => {
+            Role::Unpacked
+        }
         (Stage::Pixel, Output, _) => return None,
 
         (Stage::Hull | Stage::Domain, Patch, TessFactor | InsideTessFactor) => Role::TessFactor,
         (Stage::Hull | Stage::Domain | Stage::Mesh, Patch, Arbitrary) => Role::Arbitrary,
-        (Stage::Mesh, Patch, RenderTargetArrayIndex | ViewportArrayIndex | PrimitiveId | ShadingRate) => Role::System,
+        (Stage::Mesh, Patch, RenderTargetArrayIndex | ViewportArrayIndex | PrimitiveId | ShadingRate) => {
+            Role::System
+        }
         (Stage::Mesh, Patch, CullPrimitive) => Role::Unpacked,
         (_, Patch, _) | (Stage::Mesh, Input, _) => return None,
         (Stage::Mesh, Output, RenderTargetArrayIndex | ViewportArrayIndex | ShadingRate) => return None,
 
-        (Stage::Pixel, Input, SampleIndex | Barycentrics) | (Stage::Geometry, Input, PrimitiveId) => Role::Unpacked,
-        (Stage::Pixel, Input, PrimitiveId | IsFrontFace) | (Stage::Geometry, Output, PrimitiveId | IsFrontFace) => {
-            Role::Generated
+        (Stage::Pixel, Input, SampleIndex | Barycentrics) | (Stage::Geometry, Input, PrimitiveId) => {
+            Role::Unpacked
         }
+        (Stage::Pixel, Input, PrimitiveId | IsFrontFace)
+        | (Stage::Geometry, Output, PrimitiveId | IsFrontFace) => Role::Generated,
 
         // What is left is a vertex on its way from one stage to the next.
         _ if stage > Stage::Domain && stage != Stage::Mesh => return None,
@@ -74,7 +79,8 @@ impl Validator<'_> {
             }
             let mut registers = packing::Registers::new(self.min_precision);
             for element in elements {
-                let checked = self.element(stage, side, element).and_then(|role| registers.place(element, role));
+                let checked =
+                    self.element(stage, side, element).and_then(|role| registers.place(element, role));
                 if let Err(complaint) = checked {
                     let side = ["input", "output", "patch constant or primitive output"][side as usize];
                     refuse!("the {side} `{}` {complaint}", element.name);
@@ -91,7 +97,9 @@ impl Validator<'_> {
         let first_index = element.indices.first().copied().unwrap_or(0);
         let needed_interpolation = match (stage, side) {
             (Stage::Mesh, Side::Patch) => Some(Interpolation::Constant),
-            (Stage::Vertex, Side::Input) | (Stage::Pixel, Side::Output) | (_, Side::Patch) => Some(Interpolation::Undefined),
+            (Stage::Vertex, Side::Input) | (Stage::Pixel, Side::Output) | (_, Side::Patch) => {
+                Some(Interpolation::Undefined)
+            }
             _ => None,
         };
         let streams = if self.target.stage == Stage::Geometry && side == Side::Output { STREAMS } else { 1 };
@@ -109,13 +117,19 @@ impl Validator<'_> {
             _ if is_interpolated(interpolation) && !element.component.is_float() => {
                 "is an integer, so it must be `nointerpolation`"
             }
-            _ if needed_interpolation.is_some_and(|needed| needed != interpolation) => "cannot be interpolated",
-            _ if kind == SemanticKind::Barycentrics && !is_interpolated(interpolation) => "must be interpolated",
+            _ if needed_interpolation.is_some_and(|needed| needed != interpolation) => {
+                "cannot be interpolated"
+            }
+            _ if kind == SemanticKind::Barycentrics && !is_interpolated(interpolation) => {
+                "must be interpolated"
+            }
             _ if stream >= streams => "is in a stream that does not exist",
             _ if first_index > last_index => "has too high an index",
             Role::Unpacked if register.is_some() => "cannot have a register",
             _ if role != Role::Unpacked && register.is_none() => "needs a register",
-            Role::System | Role::Generated | Role::Target | Role::Unpacked if element.rows() > 1 => "cannot be an array",
+            Role::System | Role::Generated | Role::Target | Role::Unpacked if element.rows() > 1 => {
+                "cannot be an array"
+            }
             Role::Target if register != Some(first_index) || element.first_column != 0 => {
                 "must start the register that its index names"
             }
@@ -157,7 +171,9 @@ fn semantics(elements: &[SignatureElement]) -> Result<()> {
     let mut distance_rows = [0u32; STREAMS as usize];
     for element in elements {
         let name = element.name.to_ascii_uppercase();
-        if let Some(index) = element.indices.iter().find(|&&index| !seen.insert((element.stream, name.clone(), index))) {
+        if let Some(index) =
+            element.indices.iter().find(|&&index| !seen.insert((element.stream, name.clone(), index)))
+        {
             refuse!("the semantic `{}{index}` is used twice", element.name);
         }
         if let (ClipDistance | CullDistance, Some(first)) = (element.kind, element.register) {
@@ -168,12 +184,16 @@ fn semantics(elements: &[SignatureElement]) -> Result<()> {
             }
         }
     }
-    let of_kind = |kinds: &'static [SemanticKind]| elements.iter().filter(|element| kinds.contains(&element.kind));
+    let of_kind =
+        |kinds: &'static [SemanticKind]| elements.iter().filter(|element| kinds.contains(&element.kind));
     if of_kind(&[Depth, DepthLessEqual, DepthGreaterEqual]).count() > 1 {
         refuse!("a pixel shader can have only one depth output");
     }
     let has_perspective = |element: &SignatureElement| {
-        matches!(element.interpolation, Interpolation::Linear | Interpolation::Centroid | Interpolation::Sample)
+        matches!(
+            element.interpolation,
+            Interpolation::Linear | Interpolation::Centroid | Interpolation::Sample
+        )
     };
     if let [first, second] = of_kind(&[Barycentrics]).map(has_perspective).collect::<Vec<_>>()[..]
         && first == second
@@ -186,15 +206,18 @@ fn semantics(elements: &[SignatureElement]) -> Result<()> {
 /// A conservative depth is compared with the position's, so both must be taken at the same place.
 fn pixel_position(entry: &EntryPoint) -> Result<()> {
     use {Interpolation::*, SemanticKind::*};
-    let runs_per_sample = entry
-        .inputs
-        .iter()
-        .any(|input| input.kind == SampleIndex || matches!(input.interpolation, Sample | NoPerspectiveSample));
-    let is_conservative = entry.outputs.iter().any(|output| matches!(output.kind, DepthLessEqual | DepthGreaterEqual));
-    let at_centre =
-        |input: &SignatureElement| input.kind == Position && !matches!(input.interpolation, Undefined | NoPerspectiveCentroid);
+    let runs_per_sample = entry.inputs.iter().any(|input| {
+        input.kind == SampleIndex || matches!(input.interpolation, Sample | NoPerspectiveSample)
+    });
+    let is_conservative =
+        entry.outputs.iter().any(|output| matches!(output.kind, DepthLessEqual | DepthGreaterEqual));
+    let at_centre = |input: &SignatureElement| {
+        input.kind == Position && !matches!(input.interpolation, Undefined | NoPerspectiveCentroid)
+    };
     if is_conservative && !runs_per_sample && entry.inputs.iter().any(at_centre) {
-        refuse!("with a conservative depth output, `SV_Position` must be `noperspective centroid` or `sample`");
+        refuse!(
+            "with a conservative depth output, `SV_Position` must be `noperspective centroid` or `sample`"
+        );
     }
     Ok(())
 }

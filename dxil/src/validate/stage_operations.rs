@@ -1,6 +1,8 @@
 //! The operations whose meaning depends on the entry point: those on its signatures, streams and threads.
 
-use dxil_container::{EntryPoint, Interpolation, NodeLaunch, SemanticKind, SignatureElement, StageState, TessellatorDomain};
+use dxil_container::{
+    EntryPoint, Interpolation, NodeLaunch, SemanticKind, SignatureElement, StageState, TessellatorDomain,
+};
 use dxil_ir::*;
 
 use super::entries::primitive_vertices;
@@ -80,10 +82,13 @@ impl<'a> FunctionValidator<'_, 'a> {
         let vertex = self.body.arg(load, 3);
         let count = match entry.state {
             Some(StageState::Geometry { input_primitive, .. }) => primitive_vertices(input_primitive),
-            Some(StageState::Hull { input_control_points, .. } | StageState::Domain { input_control_points, .. }) => {
-                input_control_points
+            Some(
+                StageState::Hull { input_control_points, .. }
+                | StageState::Domain { input_control_points, .. },
+            ) => input_control_points,
+            _ if vertex.as_const().is_some_and(|vertex| self.module.constants.is_undefined(vertex)) => {
+                return Ok(());
             }
-            _ if vertex.as_const().is_some_and(|vertex| self.module.constants.is_undefined(vertex)) => return Ok(()),
             _ => return Err(self.bad_argument(load, 3, "must be `undef` in this stage")),
         };
         self.bits(vertex).map_or(Ok(()), |vertex| self.below(load, 3, vertex, count.into()))
@@ -97,7 +102,8 @@ impl<'a> FunctionValidator<'_, 'a> {
     }
 
     pub(super) fn thread_id(&self, op: DxOp) -> Result<()> {
-        let Some(StageState::Node(node)) = self.role.entry.and_then(|index| self.shader.entries[index].interface.state.as_ref())
+        let Some(StageState::Node(node)) =
+            self.role.entry.and_then(|index| self.shader.entries[index].interface.state.as_ref())
         else {
             return Ok(());
         };

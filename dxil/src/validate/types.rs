@@ -30,7 +30,10 @@ impl Validator<'_> {
             TypeData::Array(element, _) => self.member_type(*element),
             TypeData::Struct(_) if self.checked_structs.contains(ty) || module.is_dx_handle(ty) => Ok(()),
             TypeData::Struct(definition) if module.symbols[definition.name].starts_with("dx.") => {
-                refuse!("`{}` is one of DXIL's own types, and cannot be kept in memory", module.display_type(ty))
+                refuse!(
+                    "`{}` is one of DXIL's own types, and cannot be kept in memory",
+                    module.display_type(ty)
+                )
             }
             TypeData::Struct(definition) => {
                 self.checked_structs.insert(ty);
@@ -71,7 +74,9 @@ impl Validator<'_> {
         let mut pending = smallvec::SmallVec::<[Type; 8]>::from_slice(&[ty]);
         while let Some(ty) = pending.pop() {
             match &module.types[ty] {
-                TypeData::Pointer { pointee: Some(inner), .. } | TypeData::Array(inner, _) => pending.push(*inner),
+                TypeData::Pointer { pointee: Some(inner), .. } | TypeData::Array(inner, _) => {
+                    pending.push(*inner)
+                }
                 TypeData::Struct(definition) if is_object(&module.symbols[definition.name]) => {
                     refuse!("a function cannot take or return the object `{}`", module.display_type(ty))
                 }
@@ -90,7 +95,8 @@ fn is_object(name: &str) -> bool {
     let without = |name, prefixes: &[&str]| -> &str {
         prefixes.iter().find_map(|prefix| str::strip_prefix(name, prefix)).unwrap_or(name)
     };
-    let class = without(without(name, &["class.", "struct."]), &["RW", "RasterizerOrdered", "Append", "Consume"]);
+    let class =
+        without(without(name, &["class.", "struct."]), &["RW", "RasterizerOrdered", "Append", "Consume"]);
     let class = class.split('<').next().unwrap_or(class);
     let is_object = ResourceKind::ALL[1..].iter().any(|kind| kind.name() == class)
         || matches!(class, "SamplerComparisonState" | "PointStream" | "LineStream" | "TriangleStream");

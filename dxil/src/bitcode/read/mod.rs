@@ -142,7 +142,7 @@ impl Reader<'_> {
                 bodies.len()
             );
         }
-        self.module.types.lay_out(self.layout)?;
+        self.module.types.lay_out(self.layout.in_dxil())?;
         self.module.target = self.module.stated_target();
         for (global, id) in std::mem::take(&mut self.initialisers) {
             let global = &mut self.module.globals[global];
