@@ -47,3 +47,9 @@ pub fn parse(text: &str, options: &ParseOptions) -> Result<Module> {
     }
     reader.finish()
 }
+
+/// Lexes `text` and no more, so that a benchmark can show the floor under [`parse`].
+#[doc(hidden)]
+pub fn count_tokens(text: &str) -> usize {
+    Tokens::new(text, &[Span::from(0..text.len())], &Memo::default()).count()
+}

@@ -28,7 +28,12 @@ pub struct Input {
 
 impl Corpus {
     /// The files of IR that pass the filters and `wanted`, sorted.
-    pub fn inputs(&self, wanted: impl Fn(&Input) -> bool) -> Result<Vec<Input>> {
+    pub fn inputs(&self, wanted: impl FnMut(&Input) -> bool) -> Result<Vec<Input>> {
+        self.select(self.select(self.all()?)?.into_iter().filter(wanted).collect())
+    }
+
+    /// Every file of IR, sorted.
+    pub fn all(&self) -> Result<Vec<Input>> {
         let mut inputs = Vec::new();
         for set in ["run", "compile"] {
             for shader in names_in(&self.folder.join(set))? {
@@ -45,7 +50,12 @@ impl Corpus {
                 }
             }
         }
-        inputs.retain(|input| self.selects(&input.name) && wanted(input));
+        Ok(inputs)
+    }
+
+    /// Those of `inputs` that pass the filters, of which there must be some.
+    pub fn select(&self, mut inputs: Vec<Input>) -> Result<Vec<Input>> {
+        inputs.retain(|input| self.selects(&input.name));
         ensure!(!inputs.is_empty(), "no input in {} matches", self.folder.display());
         Ok(inputs)
     }
@@ -66,7 +76,7 @@ impl Input {
     }
 }
 
-fn names_in(folder: &Path) -> Result<Vec<String>> {
+pub fn names_in(folder: &Path) -> Result<Vec<String>> {
     let entries = fs::read_dir(folder).with_context(|| format!("cannot list {}", folder.display()))?;
     let mut names = Vec::new();
     for entry in entries {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
@@ -15,6 +16,8 @@ pub struct Judges {
     /// The folder that holds msdxc, run-dxil and llvm-peer
     #[arg(long, value_name = "FOLDER", default_value_os_t = crate::project_root().join("../shared/tools"))]
     tools: PathBuf,
+    #[arg(skip)]
+    peer: OnceLock<PathBuf>,
 }
 
 /// A judge's objection to one file, if it has any.
@@ -23,6 +26,17 @@ pub type Verdict = Result<(), String>;
 impl Judges {
     pub fn tool(&self, name: &str) -> PathBuf {
         self.tools.join(name)
+    }
+
+    /// LLVM's back end itself, so that its time is not that of the script which builds and starts it.
+    pub fn peer(&self) -> Result<&Path> {
+        if let Some(peer) = self.peer.get() {
+            return Ok(peer);
+        }
+        let (sh, script) = (Shell::new()?, self.tool("llvm-peer"));
+        cmd!(sh, "{script}").quiet().run()?;
+        let cache = sh.var("XDG_CACHE_HOME").or_else(|_| sh.var("HOME").map(|home| home + "/.cache"))?;
+        Ok(self.peer.get_or_init(|| Path::new(&cache).join("dxil-judges/llvm-peer")))
     }
 
     /// Whether Microsoft's validator accepts each container.

@@ -1,8 +1,10 @@
 //! Project automation: the checks that need the corpus, the outside judges or a quiet machine.
 
+mod bench;
 mod conformance;
 mod corpus;
 mod judges;
+mod quality;
 
 use std::path::{Path, PathBuf};
 
@@ -15,11 +17,17 @@ use clap::Parser;
 enum Task {
     /// Compile the corpus, and have Microsoft's validator judge the result
     Conformance(conformance::Args),
+    /// Time the compiler beside LLVM's DirectX back end
+    Bench(bench::Args),
+    /// Count our instructions beside DXC's
+    Quality(quality::Args),
 }
 
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Conformance(args) => conformance::run(&args),
+        Task::Bench(args) => bench::run(&args),
+        Task::Quality(args) => quality::run(&args),
     }
 }
 
@@ -32,4 +40,9 @@ fn work_folder(task: &str) -> Result<PathBuf> {
     let folder = project_root().join("target").join(task);
     std::fs::create_dir_all(&folder)?;
     Ok(folder)
+}
+
+fn geometric_mean(values: impl Iterator<Item = f64>) -> f64 {
+    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value.ln(), count + 1.0));
+    (sum / count).exp()
 }
