@@ -1,7 +1,8 @@
 //! Runs each `snapshots/<pass>/<case>.ll` through its folder's pass, and compares it with `<case>.snap`.
 //!
 //! `cargo test -p dxil-snapshots --test cases -- early-cse/` runs some; `cargo insta review` accepts changes.
-//! [`dxil::snapshot`] lists the comments that set how a case runs.
+//! [`dxil::snapshot`] lists the comments that set how a case runs. A compute shader that binds buffers is also
+//! run before and after the pass, so that an accepted snapshot cannot hide a wrong result.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,6 +11,7 @@ use std::process::ExitCode;
 use dxil::passes::{PASSES, Pass};
 use dxil::snapshot::Case;
 use dxil::{Compiler, Options};
+use dxil_snapshots::check::check_snapshot;
 use libtest_mimic::{Arguments, Failed, Trial};
 
 /// The folder of inputs that a whole compile must refuse.
@@ -41,7 +43,9 @@ fn check(path: &Path, folder: &str, name: &str) -> Result<(), Failed> {
     } else if case.passes.is_empty() {
         return Err(format!("there is no pass `{folder}`, and the case has no `; passes:` line").into());
     } else {
-        case.snapshot()?
+        let snapshot = case.snapshot()?;
+        check_snapshot(&case)?;
+        snapshot
     };
     insta::with_settings!(
         { snapshot_path => path.parent().unwrap(), prepend_module_to_snapshot => false, omit_expression => true },

@@ -3,6 +3,8 @@
 mod bench;
 mod conformance;
 mod corpus;
+mod generate;
+mod interpret;
 mod judges;
 mod quality;
 
@@ -21,6 +23,10 @@ enum Task {
     Bench(bench::Args),
     /// Count our instructions beside DXC's
     Quality(quality::Args),
+    /// Run the corpus's cases after each pass, and name the first pass that changes a result
+    Interpret(interpret::Args),
+    /// Check generated programs, and shrink those that fail
+    Generate(generate::Args),
 }
 
 fn main() -> Result<()> {
@@ -28,6 +34,8 @@ fn main() -> Result<()> {
         Task::Conformance(args) => conformance::run(&args),
         Task::Bench(args) => bench::run(&args),
         Task::Quality(args) => quality::run(&args),
+        Task::Interpret(args) => interpret::run(&args),
+        Task::Generate(args) => generate::run(&args),
     }
 }
 
