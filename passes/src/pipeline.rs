@@ -43,6 +43,11 @@ impl Pass {
 /// Every built-in pass.
 pub const PASSES: &[Pass] = &[
     Pass {
+        name: "dxil-signatures",
+        summary: "Packs the signatures, and accesses inputs and outputs one scalar at a time",
+        run: crate::interface::signatures::run,
+    },
+    Pass {
         name: "dxil-root-signature",
         summary: "Checks the root signature against the bindings, and serialises it",
         run: crate::interface::root_signature::run,

@@ -53,6 +53,8 @@ pub enum Slot {
     Location,
     /// Any integer, float or vector.
     AnyNumbers,
+    /// [`AnyNumbers`](Self::AnyNumbers), or an array of them: the rows of a signature element.
+    Varying,
     /// A pointer into any address space.
     Pointer,
     /// A `target("dx.…")` resource, or `%dx.types.Handle`.

@@ -51,7 +51,7 @@ const SAMPLES: Effects = READS.union(LANES);
 const SYNCS: Effects = Effects::all();
 
 use Slot::{
-    AnyInt, AnyNumbers, Coordinates, Element, Handle, Location, Optional, Pair, Pointer, Row, Shaped,
+    AnyInt, AnyNumbers, Coordinates, Element, Handle, Location, Optional, Pair, Pointer, Row, Shaped, Varying,
 };
 use Slot::{ShapedInts, WithOverflow, WithStatus};
 const F: Slot = Slot::Floats;
@@ -243,8 +243,9 @@ intrinsics! {
     DdxFine "dx.ddx.fine" LANES (F) -> F => DerivFineX;
     DdyFine "dx.ddy.fine" LANES (F) -> F => DerivFineY;
     Discard "dx.discard" UPDATES (I1) -> VOID => Discard;
-    LoadInput "dx.load.input" PURE (I32, I32, I8, I32) -> N;
-    StoreOutput "dx.store.output" WRITES (I32, I32, I8, N) -> VOID;
+    // Clang 22 and 23 pass more placeholders. Their forms are read, so that they can be refused by name.
+    LoadInput "dx.load.input" PURE (I32, I32, Optional(&I32), I8, I32) -> Varying;
+    StoreOutput "dx.store.output" WRITES (I32, I32, Optional(&I32), I8, Varying, Optional(&Varying)) -> VOID;
 
     // Memory
     MemCpy "memcpy" | "memcpy.inline" UPDATES (Pointer, Pointer, AnyInt, Optional(&I32), I1) -> VOID;

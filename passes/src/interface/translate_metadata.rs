@@ -13,11 +13,14 @@
 use dxil_container::WaveSize;
 use dxil_ir::{
     Attributes, DataLayout, Diagnostic, Form, FuncId, Module, Result, ShaderModel, SourcePos, Stage, Target,
-    bail,
+    Type, bail,
 };
 
+use super::signatures::SIGNATURES;
+use super::{dependencies, require_model};
 use crate::Context;
 use crate::shader::fields::{Fields, node};
+use crate::shader::signatures::read_signatures;
 use crate::shader::{self, Entry, ShaderFlags, read_resources, write_entries, write_root_signature};
 
 const KEPT_METADATA: [&str; 2] = ["dx.resources", shader::SUBOBJECTS];
@@ -31,6 +34,7 @@ pub fn run(module: &mut Module, _: &Context) -> Result<()> {
     let validator = validator_version(module, target)?;
     let mut entries = find_entries(module, target)?;
     attach_root_signatures(module, &mut entries)?;
+    attach_signatures(module, &mut entries)?;
     let flags =
         ShaderFlags::of_module(module, target, &read_resources(module)?, &entries, chosen_flags(module));
 
@@ -50,6 +54,9 @@ pub fn run(module: &mut Module, _: &Context) -> Result<()> {
         && let Some(bytes) = entries[0].root_signature.take()
     {
         write_root_signature(module, &bytes);
+    }
+    if matches!(target.stage, Stage::Vertex | Stage::Pixel) && validator >= (1, 1) {
+        write_view_id_state(module, &entries[0], flags);
     }
     write_entries(module, target, flags, &entries);
     Ok(())
@@ -73,10 +80,10 @@ fn find_entries(module: &Module, target: Target) -> Result<Vec<Entry>> {
     let mut entries =
         marked.map(|(function, _)| read_entry(module, function, target)).collect::<Result<Vec<_>>>()?;
     match (target.stage, &entries[..]) {
-        (Stage::Library, _) if target.model < ShaderModel(3) => {
-            bail!(SourcePos::NONE, "a library needs shader model 6.3")
+        (Stage::Library, _) => {
+            require_model(&"a library", ShaderModel(3), target, SourcePos::NONE)?;
+            entries.sort_by(|a, b| a.interface.name.cmp(&b.interface.name));
         }
-        (Stage::Library, _) => entries.sort_by(|a, b| a.interface.name.cmp(&b.interface.name)),
         (_, [_]) => {}
         (stage, []) => {
             let help = format!("give one function the attribute `\"hlsl.shader\"=\"{stage}\"`");
@@ -105,7 +112,7 @@ fn read_entry(module: &Module, id: FuncId, target: Target) -> Result<Entry> {
         Some(stage @ (Stage::Compute | Stage::Vertex | Stage::Pixel | Stage::RayGeneration)) => stage,
         Some(stage) => bail!(pos, "`{name}` is a {stage} shader, whose properties LLVM IR cannot state yet"),
     };
-    if !function.params.is_empty() || function.result != dxil_ir::Type::VOID {
+    if !function.params.is_empty() || function.result != Type::VOID {
         bail!(pos, "the entry point `{name}` must take no parameters and return `void`");
     }
     let mut entry = Entry::new(id, name, stage);
@@ -138,12 +145,7 @@ fn wave_size([min, max, preferred]: [u32; 3], target: Target, pos: SourcePos) ->
     let size =
         if max == min { WaveSize { min, ..WaveSize::default() } } else { WaveSize { min, max, preferred } };
     let (what, model) = if size.max == 0 { ("a wave size", 6) } else { ("a range of wave sizes", 8) };
-    if target.model < ShaderModel(model) {
-        let message = format!("{what} needs shader model 6.{model}, but the target is {}", target.model);
-        let help = format!("compile with `-T {}`", Target { model: ShaderModel(model), ..target });
-        return Err(Diagnostic::new(pos, message).with_help(help));
-    }
-    Ok(size)
+    require_model(&what, ShaderModel(model), target, pos).map(|()| size)
 }
 
 fn attach_root_signatures(module: &Module, entries: &mut [Entry]) -> Result<()> {
@@ -152,6 +154,18 @@ fn attach_root_signatures(module: &Module, entries: &mut [Entry]) -> Result<()> 
         let (bytes, owner) = (fields.bytes()?, fields.function()?);
         if let Some(entry) = entry_of(module, entries, owner) {
             entry.root_signature = Some(bytes);
+        }
+    }
+    Ok(())
+}
+
+fn attach_signatures(module: &Module, entries: &mut [Entry]) -> Result<()> {
+    for &node in module.named_metadata(SIGNATURES) {
+        let mut fields = Fields::new(module, node, "a signature");
+        let owner = fields.function()?;
+        if let (Some(entry), Some(body)) = (entry_of(module, entries, owner), &module.functions[owner].body) {
+            read_signatures(fields.node()?, &mut entry.interface)?;
+            dependencies::mark_usage(module, body, &mut entry.interface);
         }
     }
     Ok(())
@@ -170,6 +184,18 @@ fn chosen_flags(module: &Module) -> ShaderFlags {
         | ShaderFlags::DISABLE_OPTIMIZATIONS.when(is_set("dx.disable_optimizations"))
         | ShaderFlags::ALL_RESOURCES_BOUND.when(is_set("dx.allresourcesbound"))
         | ShaderFlags::RESOURCES_DO_NOT_ALIAS.when(!is_set("dx.resmayalias"))
+}
+
+fn write_view_id_state(module: &mut Module, entry: &Entry, flags: ShaderFlags) {
+    let body = module.functions[entry.function].body.as_ref().expect("an entry point has a body");
+    let words =
+        dependencies::view_id_state(module, body, &entry.interface, flags.contains(ShaderFlags::VIEW_ID));
+    if words.iter().any(|&word| word != 0) {
+        let ty = module.types.array(Type::I32, words.len() as u32);
+        let words: Vec<_> = words.into_iter().map(|word| module.i32(word)).collect();
+        let node = node!(module; module.aggregate(ty, words));
+        module.set_named_metadata(shader::VIEW_ID_STATE, vec![node]);
+    }
 }
 
 fn strip(module: &mut Module, entries: &[Entry]) {

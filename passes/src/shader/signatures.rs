@@ -1,14 +1,15 @@
 //! An entry point's signatures, in DXIL's metadata.
 
-use dxil_container::{ComponentType, EntryPoint, Interpolation, SemanticKind, SignatureElement};
+use dxil_container::{
+    ComponentType, EntryPoint, Interpolation, SIGNATURE_REGISTERS as REGISTERS, SemanticKind,
+    SignatureElement,
+};
 use dxil_ir::{Md, Module, Result};
 
 use super::fields::{Fields, List, node};
 
-/// The rows in a signature.
-pub(crate) const REGISTERS: u32 = 32;
 /// No more elements fit in the registers of a geometry shader's streams and the byte that counts them.
-const MOST_ELEMENTS: u32 = 255;
+pub(crate) const MOST_ELEMENTS: u32 = 255;
 
 const STREAM: u32 = 0;
 const DYNAMIC_MASK: u32 = 2;
