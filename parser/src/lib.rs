@@ -20,7 +20,7 @@ mod reader;
 
 use dxil_ir::{Module, Result, SourcePos, bail, limits};
 
-use lexer::{Memo, Span, Tokens};
+use lexer::{Shared, Span, Tokens};
 use reader::Reader;
 
 /// How to parse.
@@ -38,12 +38,12 @@ pub fn parse(text: &str, options: &ParseOptions) -> Result<Module> {
     if text.len() > limits::INPUT_BYTES {
         bail!(SourcePos::NONE, "the input is larger than the limit of {} MB", limits::INPUT_BYTES >> 20);
     }
-    let memo = Memo::default();
-    let mut reader = Reader::new(text, &memo, options);
-    grammar::read(&mut reader, Tokens::new(text, &[Span::from(0..text.len())], &memo))?;
+    let shared = Shared::default();
+    let mut reader = Reader::new(text, &shared, options);
+    grammar::read(&mut reader, Tokens::new(text, &[Span::from(0..text.len())], &shared))?;
     // Most metadata is never used, so the first reading leaves plain nodes until something needs them.
     while let Some(wanted) = reader.take_wanted_nodes() {
-        grammar::read(&mut reader, Tokens::new(text, &wanted, &memo))?;
+        grammar::read(&mut reader, Tokens::new(text, &wanted, &shared))?;
     }
     reader.finish()
 }
@@ -51,5 +51,5 @@ pub fn parse(text: &str, options: &ParseOptions) -> Result<Module> {
 /// Lexes `text` and no more, so that a benchmark can show the floor under [`parse`].
 #[doc(hidden)]
 pub fn count_tokens(text: &str) -> usize {
-    Tokens::new(text, &[Span::from(0..text.len())], &Memo::default()).count()
+    Tokens::new(text, &[Span::from(0..text.len())], &Shared::default()).count()
 }

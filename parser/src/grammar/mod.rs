@@ -60,7 +60,7 @@ fn describe(terminals: &[String]) -> String {
         ("LITERAL", "a value"),
         ("TYPE", "a type"),
         ("VARIABLE", "`global` or `constant`"),
-        ("GLOBAL", "the name of a function, such as `@main`"),
+        ("CALLEE", "the name of a function, such as `@main`"),
         ("INT", "an integer"),
     ];
     if let Some(&(_, kind)) = kinds.iter().find(|(terminal, _)| has(terminal)) {

@@ -3,8 +3,10 @@
 //! A token costs far more than a byte, so the lexer skips what the IR does not keep, and fuses what always
 //! stands together.
 
-mod memo;
+mod cursor;
+mod run;
 mod scan;
+mod shared;
 mod token;
 
 use std::ops::Range;
@@ -12,8 +14,9 @@ use std::ops::Range;
 use dxil_ir::{AddressSpace, Attributes, Flags, Linkage, Op, SourcePos, Type};
 use logos::Logos;
 
-pub(crate) use memo::Memo;
+pub(crate) use run::{Run, RunOperand, Simple};
 pub(crate) use scan::attribute_named;
+pub(crate) use shared::Shared;
 pub(crate) use token::Token;
 
 type Lexer<'a> = logos::Lexer<'a, Token>;
@@ -48,11 +51,18 @@ pub(crate) enum Name {
     Text(Span),
 }
 
-/// An opcode, with the flags and the predicate that follow it.
+/// An opcode, with the `%result =` before it, and the flags and the predicate after it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Opcode {
     pub op: Op,
     pub flags: Flags,
+    pub result: Option<Name>,
+}
+
+impl From<Op> for Opcode {
+    fn from(op: Op) -> Self {
+        Self { op, flags: Flags::empty(), result: None }
+    }
 }
 
 /// A keyword that says something about a global, a function or a parameter.
@@ -90,24 +100,33 @@ pub(crate) enum Attachment {
 
 /// Whether `text` spells a pointer type as `ptr`.
 pub(crate) fn has_opaque_pointers(text: &str) -> bool {
-    let (memo, whole) = (Memo::default(), [Span::from(0..text.len())]);
-    let is_opaque = |(_, token, _)| matches!(token, Token::Type(Type::PTR) | Token::OpaquePointer(_));
+    let is_opaque = |token| matches!(token, Ok(Token::Type(Type::PTR) | Token::OpaquePointer(_)));
     // Most texts are settled without lexing.
     let mut candidates = memchr::memmem::find_iter(text.as_bytes(), "ptr");
     candidates.any(|at| !text[..at].ends_with(|c: char| c.is_alphanumeric()))
-        && Tokens::new(text, &whole, &memo).any(is_opaque)
+        && Token::lexer_with_extras(text.as_bytes(), &Shared::default()).any(is_opaque)
 }
 
-/// The tokens of some spans of a text.
+/// The tokens of some spans of a text, each with its start and end.
 pub(crate) struct Tokens<'a> {
     text: &'a [u8],
     lexer: Lexer<'a>,
     spans: &'a [Span],
+    /// Whether attributes belong to a call, where they say nothing that the callee's do not.
+    in_code: bool,
+    /// Whether the latest token is an opcode whose second operand has no type.
+    follows_binary: bool,
 }
 
 impl<'a> Tokens<'a> {
-    pub fn new(text: &'a str, spans: &'a [Span], memo: &'a Memo) -> Self {
-        Self { text: text.as_bytes(), lexer: Token::lexer_with_extras(&[], memo), spans }
+    pub fn new(text: &'a str, spans: &'a [Span], shared: &'a Shared) -> Self {
+        Self {
+            text: text.as_bytes(),
+            lexer: Token::lexer_with_extras(&[], shared),
+            spans,
+            in_code: false,
+            follows_binary: false,
+        }
     }
 
     #[cold]
@@ -124,12 +143,44 @@ impl Iterator for Tokens<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
+        use Token::*;
+        let (mut result, follows_binary) = (None, std::mem::take(&mut self.follows_binary));
         loop {
-            if let Some(token) = self.lexer.next() {
-                let span = Span::from(self.lexer.span());
-                return Some((span.start, token.unwrap_or(Token::Unknown), span.end));
+            self.lexer
+                .bump(self.lexer.remainder().iter().take_while(|byte| byte.is_ascii_whitespace()).count());
+            let mut token = match self.lexer.next() {
+                Some(token) => token.unwrap_or(Unknown),
+                None if result.is_some() => Unknown,
+                None => {
+                    self.start_next_span()?;
+                    continue;
+                }
+            };
+            let Span { start, end } = self.lexer.span().into();
+            match &mut token {
+                Ignored => continue,
+                Binary(opcode) | Cast(opcode) | Plain(opcode) | Memory(opcode) | Member(opcode)
+                | Bare(opcode) | Phi(opcode) | Call(opcode) | Switch(opcode) => {
+                    opcode.result = result;
+                    (self.in_code, self.follows_binary) = (true, matches!(token, Binary(_)));
+                }
+                TypeKeyword => token = result.map_or(Unknown, StructDefinition),
+                _ if result.is_some() => token = Unknown,
+                &mut LocalDefinition(name) => {
+                    result = Some(name);
+                    continue;
+                }
+                &mut Type(ty) => {
+                    if let Some(run) = run::scan(&mut self.lexer, ty, follows_binary) {
+                        return Some((start, Run(run), self.lexer.span().end as u32));
+                    }
+                }
+                Define | Declare | GlobalDefinition(_) => self.in_code = false,
+                Qualifier(_) if self.in_code => continue,
+                TypedAttribute(_) if self.in_code && scan::parentheses(&mut self.lexer).is_ok() => continue,
+                _ => {}
             }
-            self.start_next_span()?;
+            return Some((start, token, end));
         }
     }
 }

@@ -1,11 +1,14 @@
 //! The lexer's callbacks: they decode a token, or take more text into it.
 
+use std::cell::Cell;
+
+use cranelift_entity::EntityRef;
 use dxil_ir::{
-    AddressSpace, Align, Attributes, Flags, FloatPredicate, IntPredicate, Linkage, Op, RmwOp, Type,
+    AddressSpace, Align, Attributes, Flags, FloatPredicate, FuncId, IntPredicate, Linkage, Op, RmwOp,
 };
-use logos::Filter;
 use memchr::{memchr, memchr2};
 
+use super::cursor::Cursor;
 use super::{Attachment, Lexer, Literal, Name, Opcode, Qualifier, Span, Token};
 
 /// The digits that `text` starts with. A number too large for any use saturates.
@@ -16,7 +19,7 @@ pub fn number(text: &[u8]) -> u32 {
 }
 
 /// The first number in the token.
-fn embedded_number(lex: &Lexer<'_>) -> u32 {
+pub fn embedded_number(lex: &Lexer<'_>) -> u32 {
     let text = lex.slice();
     text.iter().position(u8::is_ascii_digit).map_or(0, |start| number(&text[start..]))
 }
@@ -66,27 +69,28 @@ pub fn address_space(lex: &Lexer<'_>) -> AddressSpace {
     AddressSpace(embedded_number(lex))
 }
 
+pub fn pointer(lex: &Lexer<'_>) -> Token {
+    let space = address_space(lex);
+    lex.extras.pointer(space).and_then(Cell::get).map_or(Token::OpaquePointer(space), Token::Type)
+}
+
 #[inline]
 pub fn vector(lex: &Lexer<'_>) -> Token {
-    let token = lex.slice();
-    let element = match &token["<4 x ".len()..] {
-        [b'f', ..] => Type::F32,
-        [b'h', ..] => Type::F16,
-        [b'd', ..] => Type::F64,
-        [_, b'3', ..] => Type::I32,
-        [_, b'6', ..] => Type::I64,
-        [_, _, b'6', ..] => Type::I16,
-        _ => Type::I1,
-    };
-    let len = u32::from(token[1] - b'0');
-    let known = lex.extras.vector(element, len).and_then(|known| known.get());
-    known.map_or(Token::VectorType((element, len)), Token::Type)
+    let Some((element, len)) = (Cursor { text: lex.slice(), at: 0 }).vector() else { return Token::Unknown };
+    lex.extras.vector(element, len).and_then(Cell::get).map_or(Token::VectorType((element, len)), Token::Type)
 }
 
 pub fn target(lex: &mut Lexer<'_>) -> Token {
     let Some((ty, len)) = lex.extras.target_at(lex.source(), lex.span().start) else { return Token::Target };
     lex.bump(len - lex.span().len());
     Token::Type(ty)
+}
+
+/// Takes the whole definition if it is a plain one.
+pub fn node_definition(lex: &mut Lexer<'_>) -> Token {
+    let number = number(&lex.slice()[1..]);
+    Cursor::attempt(lex, Cursor::plain_node)
+        .map_or(Token::NodeDefinition(number), |()| Token::PlainNodeDefinition(number))
 }
 
 pub fn linkage(lex: &Lexer<'_>) -> Option<Qualifier> {
@@ -135,20 +139,14 @@ pub fn attribute_group(lex: &mut Lexer<'_>) -> Option<(u32, Span)> {
     }
 }
 
-#[inline]
-pub fn attachment(lex: &mut Lexer<'_>) -> Filter<Attachment> {
-    Filter::Emit(match lex.slice()[1..].trim_ascii_start() {
+pub fn attachment(lex: &mut Lexer<'_>) -> Token {
+    Token::Attachment(match lex.slice()[1..].trim_ascii_start() {
         b"!llvm.loop" => Attachment::LoopHint,
         b"!hlsl.controlflow.hint" | b"!dx.controlflow.hints" => Attachment::BranchHint,
         b"!dx.precise" => Attachment::Flag(Flags::PRECISE),
         b"!dx.nonuniform" => Attachment::Flag(Flags::NON_UNIFORM),
-        _ => match lex.remainder() {
-            [b' ', b'!', rest @ ..] if rest.first().is_some_and(u8::is_ascii_digit) => {
-                lex.bump(2 + rest.iter().take_while(|byte| byte.is_ascii_digit()).count());
-                return Filter::Skip;
-            }
-            _ => Attachment::Other,
-        },
+        _ if Cursor::attempt(lex, |cursor| cursor.number_after(b" !")).is_some() => return Token::Ignored,
+        _ => Attachment::Other,
     })
 }
 
@@ -162,7 +160,7 @@ pub fn comment(lex: &mut Lexer<'_>) {
 }
 
 /// Skips a line that declares an intrinsic or a DXIL operation, since each call says all that is needed.
-pub fn declare(lex: &mut Lexer<'_>) -> Filter<()> {
+pub fn declare(lex: &mut Lexer<'_>) -> Token {
     let rest = lex.remainder();
     let is_builtin = |name: &[u8]| name.starts_with(b"@llvm.") || name.starts_with(b"@dx.op.");
     if let Some(name) = memchr2(b'@', b'\n', rest).filter(|&name| is_builtin(&rest[name..]))
@@ -171,9 +169,9 @@ pub fn declare(lex: &mut Lexer<'_>) -> Filter<()> {
         && rest[..=last].ends_with(b") #")
     {
         lex.bump(end);
-        return Filter::Skip;
+        return Token::Ignored;
     }
-    Filter::Emit(())
+    Token::Declare
 }
 
 /// Takes the text up to the `)` that closes the token's `(`.
@@ -203,23 +201,30 @@ fn keyword<T>(lex: &mut Lexer<'_>, decode: impl FnOnce(&[u8]) -> Option<T>) -> O
 }
 
 /// Takes the flags after an opcode.
-pub fn flags(lex: &mut Lexer<'_>) -> Flags {
-    const HLSL: &[u8] = b" reassoc nnan ninf nsz arcp afn ";
+#[inline]
+fn flags(lex: &mut Lexer<'_>) -> Flags {
     let mut flags = Flags::empty();
-    match lex.remainder() {
-        // Most opcodes are followed by one of these types.
-        [b' ', b'<' | b'%' | b'p' | b't' | b'l', ..] | [b' ', b'i', b'0'..=b'9', ..] => return flags,
-        rest if rest.starts_with(HLSL) => {
-            flags = Flags::FAST - Flags::CONTRACT;
-            lex.bump(HLSL.len() - 1);
-        }
-        _ => {}
-    }
-    while let Some(flag) = keyword(lex, flag_named) {
+    loop {
+        let (flag, len) = match lex.remainder() {
+            // The usual things to follow, none of which is a flag.
+            [b' ', b'<' | b'%' | b'[' | b'p' | b't' | b'l' | b'h', ..] | [b' ', b'i', b'0'..=b'9', ..] => {
+                return flags;
+            }
+            [b' ', b'f', b'l', ..] | [b' ', b'n', b'o', ..] | [b' ', b'v', b'o', b'i', ..] => return flags,
+            rest if rest.starts_with(HLSL_MATH) => (Flags::FAST - Flags::CONTRACT, HLSL_MATH.len() - 1),
+            rest if rest.starts_with(HLSL_FIELD) => (Flags::INBOUNDS | Flags::NUW, HLSL_FIELD.len() - 1),
+            _ => match keyword(lex, flag_named) {
+                Some(flag) => (flag, 0),
+                None => return flags,
+            },
+        };
         flags |= flag;
+        lex.bump(len);
     }
-    flags
 }
+
+const HLSL_MATH: &[u8] = b" reassoc nnan ninf nsz arcp afn ";
+const HLSL_FIELD: &[u8] = b" inbounds nuw ";
 
 fn flag_named(word: &[u8]) -> Option<Flags> {
     Some(match word {
@@ -246,14 +251,21 @@ fn flag_named(word: &[u8]) -> Option<Flags> {
 
 #[inline]
 pub fn opcode(lex: &mut Lexer<'_>, op: Op) -> Opcode {
-    Opcode { op, flags: flags(lex) }
+    Opcode { flags: flags(lex), ..op.into() }
+}
+
+/// The callee comes later.
+pub fn call(lex: &mut Lexer<'_>) -> Opcode {
+    let opcode = opcode(lex, Op::Call(FuncId::new(0)));
+    Cursor::attempt(lex, |cursor| Some(cursor.skip_value_attributes()));
+    opcode
 }
 
 /// Takes the flags, and then the word that completes the operation.
 fn refined_opcode(lex: &mut Lexer<'_>, decode: fn(&str) -> Option<Op>) -> Option<Opcode> {
     let flags = flags(lex);
     let op = keyword(lex, |word| Some(decode(str::from_utf8(word).ok()?)))??;
-    Some(Opcode { op, flags })
+    Some(Opcode { flags, ..op.into() })
 }
 
 pub fn int_comparison(lex: &mut Lexer<'_>) -> Option<Opcode> {

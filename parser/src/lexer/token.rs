@@ -4,44 +4,45 @@ use dxil_ir::{AddressSpace, Align, Attributes, BinOp, CastOp, Linkage, Op, Type}
 use logos::Logos;
 
 use super::scan::{self, opcode};
-use super::{Attachment, Literal, Memo, Name, Opcode, Qualifier, Span};
+use super::{Attachment, Literal, Name, Opcode, Qualifier, Run, Shared, Span};
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
-#[logos(utf8 = false, extras = &'s Memo)]
+#[logos(utf8 = false, extras = &'s Shared)]
 #[logos(subpattern s = r"(?-u:[ \t\r\n])")]
 #[logos(subpattern string = r#"(?-u:"[^"]*")"#)]
 #[logos(subpattern word = r"[-a-zA-Z$._][-a-zA-Z$._0-9]*")]
 #[logos(subpattern name = r"(?&word)|(?&string)")]
-#[logos(subpattern plain_operand = r"![0-9]+|!(?&string)|i64 [0-9]+|null")]
-#[logos(skip r"(?&s)+|\u{feff}")]
-#[logos(skip(";", scan::comment))]
-// What changes nothing in a shader.
-#[logos(skip r"source_filename(?&s)*=(?&s)*(?&string)")]
-#[logos(skip r"\$(?&name)(?&s)*=(?&s)*comdat(?&s)+[a-z]+")]
-#[logos(skip r"(,(?&s)*)?(comdat(\(\$(?&name)\))?|section(?&s)*(?&string))")]
-#[logos(skip r"dso_local|dso_preemptable|default|protected|local_unnamed_addr|externally_initialized")]
-#[logos(skip r"(must|no)?tail|ccc|fastcc|spir_func|distinct|align(?&s)+[0-9]+")]
-#[logos(skip r"noundef|nonnull|immarg|inreg|returned|writable|writeonly|dead_on_unwind|dead_on_return")]
-#[logos(skip r"convergent|mustprogress|nocallback|nofree|norecurse|nosync|speculatable|willreturn")]
-#[logos(skip r"nocreateundeforpoison|nomerge|optnone|optsize|minsize|inlinehint|cold|uwtable")]
-#[logos(skip(
-    r"(dereferenceable(_or_null)?|nofpclass|range|captures|initializes|memory)\(",
-    scan::parentheses
-))]
-#[logos(skip(r"(dead_on_return|elementtype|denormal_fpenv|syncscope)\(", scan::parentheses))]
-// DXIL's atomics are all sequentially consistent.
-#[logos(skip r"unordered|monotonic|acquire|release|acq_rel|seq_cst|singlethread")]
-// Debug and alias information.
-#[logos(skip(r"#dbg_[a-z_]+\(", scan::parentheses))]
-#[logos(skip r"![a-z][a-z._]*(?&s)+![0-9]+")]
-#[logos(skip r"!(llvm\.dbg\.[a-z]+|llvm\.errno\.tbaa|dx\.source\.[a-zA-Z]+)(?&s)*=(?&s)*!\{[!0-9, ]*\}")]
 pub(crate) enum Token {
+    /// Text that means nothing to the IR. logos would skip it by recursing, which an unoptimised build cannot afford.
+    #[token("\u{feff}")]
+    #[token(";", scan::comment)]
+    #[regex(r"source_filename(?&s)*=(?&s)*(?&string)")]
+    #[regex(r"\$(?&name)(?&s)*=(?&s)*comdat(?&s)+[a-z]+")]
+    #[regex(r"(,(?&s)*)?(comdat(\(\$(?&name)\))?|section(?&s)*(?&string))")]
+    #[regex(r"dso_local|dso_preemptable|default|protected|local_unnamed_addr|externally_initialized")]
+    #[regex(r"(must|no)?tail|ccc|fastcc|spir_func|distinct|align(?&s)+[0-9]+")]
+    #[regex(r"noundef|nonnull|immarg|inreg|returned|writable|writeonly|dead_on_unwind|dead_on_return")]
+    #[regex(r"convergent|mustprogress|nocallback|nofree|norecurse|nosync|speculatable|willreturn")]
+    #[regex(r"nocreateundeforpoison|nomerge|optnone|optsize|minsize|inlinehint|cold|uwtable")]
+    #[regex(r"(dereferenceable(_or_null)?|nofpclass|range|captures|initializes|memory)\(", scan::parentheses)]
+    #[regex(r"(dead_on_return|elementtype|denormal_fpenv|syncscope)\(", scan::parentheses)]
+    // DXIL's atomics are all sequentially consistent.
+    #[regex(r"unordered|monotonic|acquire|release|acq_rel|seq_cst|singlethread")]
+    // Debug and alias information.
+    #[regex(r"#dbg_[a-z_]+\(", scan::parentheses)]
+    #[regex(r"![a-z][a-z._]*(?&s)+![0-9]+")]
+    #[regex(r"!(llvm\.dbg\.[a-z]+|llvm\.errno\.tbaa|dx\.source\.[a-zA-Z]+)(?&s)*=(?&s)*!\{[!0-9, ]*\}")]
+    Ignored,
     /// Text that is no token. A whole word is taken, for the error message.
     #[regex(r"[a-zA-Z_][a-zA-Z0-9_]*", priority = 0)]
     Unknown,
     /// Never given: these callbacks choose the token.
     #[regex(r"<[0-9] x (i1|i16|i32|i64|half|float|double)>", scan::vector)]
     #[regex(r"-?[0-9]+", scan::integer)]
+    #[regex(r"ptr(?&s)+addrspace\([0-9]+\)", scan::pointer)]
+    #[token("declare", scan::declare)]
+    #[regex(r"![0-9]+(?&s)*=", scan::node_definition)]
+    #[regex(r",(?&s)*![a-z][-a-zA-Z$._0-9]*", scan::attachment)]
     Undecided,
 
     #[token(",")]
@@ -77,7 +78,6 @@ pub(crate) enum Token {
     DataLayout,
     #[token("define")]
     Define,
-    #[token("declare", scan::declare)]
     Declare,
     /// `global`, or `constant` when it is set.
     #[token("global", |_| false)]
@@ -85,6 +85,8 @@ pub(crate) enum Token {
     Variable(bool),
     #[token("type")]
     TypeKeyword,
+    /// `%name = type`
+    StructDefinition(Name),
     #[token("opaque")]
     Opaque,
     #[token("x")]
@@ -112,6 +114,9 @@ pub(crate) enum Token {
     #[regex(r"[0-9]+:", |lex| scan::numbered(lex, 0))]
     #[regex(r"((?&name)|[0-9]+(?&word)):", |lex| scan::named(lex, 0, 1))]
     Label(Name),
+    #[regex(r"@[0-9]+(?&s)*\(", |lex| scan::numbered(lex, 1))]
+    #[regex(r"@(?&name)(?&s)*\(", |lex| scan::named(lex, 1, 1))]
+    Callee(Name),
     /// An intrinsic that says nothing about what a shader computes, with its arguments.
     #[regex(
         r"@llvm\.(dbg\.[a-z]+|experimental\.noalias\.scope\.decl|donothing|sideeffect)\(",
@@ -121,13 +126,8 @@ pub(crate) enum Token {
 
     #[regex(r"![0-9]+", |lex| scan::number(&lex.slice()[1..]))]
     Node(u32),
-    #[regex(r"![0-9]+(?&s)*=", |lex| scan::number(&lex.slice()[1..]))]
     NodeDefinition(u32),
     /// A whole definition in the shape of alias information, which is rarely needed.
-    #[regex(
-        r"![0-9]+ = (distinct )?!\{((?&plain_operand)(, (?&plain_operand))*)?\}",
-        |lex| scan::number(&lex.slice()[1..])
-    )]
     PlainNodeDefinition(u32),
     #[regex(r"![-a-zA-Z$._\\][-a-zA-Z$._0-9\\]*(?&s)*=", |lex| scan::inner(lex, 1, 1))]
     NamedMetadata(Span),
@@ -135,7 +135,6 @@ pub(crate) enum Token {
     MetadataString(Span),
     #[regex(r"!(Generic)?DI[a-zA-Z]+\(", scan::parentheses)]
     DebugNode,
-    #[regex(r",(?&s)*![a-z][-a-zA-Z$._0-9]*", scan::attachment)]
     Attachment(Attachment),
 
     #[token("void", |_| Type::VOID)]
@@ -155,7 +154,8 @@ pub(crate) enum Token {
     #[regex(r"i[0-9]+", |lex| scan::number(&lex.slice()[1..]), priority = 1)]
     IntType(u32),
     VectorType((Type, u32)),
-    #[regex(r"ptr(?&s)+addrspace\([0-9]+\)", scan::address_space)]
+    #[regex(r"\[[0-9]+ x i8\]", |lex| scan::number(&lex.slice()[1..]))]
+    StringType(u32),
     OpaquePointer(AddressSpace),
     #[token("*", |_| AddressSpace::PRIVATE)]
     #[regex(r"addrspace\([0-9]+\)(?&s)*\*", scan::address_space)]
@@ -164,6 +164,8 @@ pub(crate) enum Token {
     Target,
 
     Int(i64),
+    /// Several operands, each with its type.
+    Run(Run),
     #[token("null")]
     Null,
     #[token("true", |_| Literal::Bool(true))]
@@ -181,6 +183,8 @@ pub(crate) enum Token {
     String(Span),
     #[regex(r",(?&s)*align(?&s)+[0-9]+", scan::alignment)]
     Align(Align),
+    #[regex(r#"\[ "convergencectrl"\(token %[0-9]+\) \]"#, |lex| Name::Number(scan::embedded_number(lex)))]
+    ConvergenceBundle(Name),
 
     #[regex(r"external|internal|private|appending|linkonce(_odr)?|weak(_odr)?", scan::linkage)]
     #[regex(r"common|available_externally", scan::linkage)]
@@ -247,16 +251,16 @@ pub(crate) enum Token {
     #[token("load", |lex| opcode(lex, Op::Load(Align::NONE)))]
     #[token("getelementptr", |lex| opcode(lex, Op::Gep(Type::VOID)))]
     Memory(Opcode),
-    #[token("extractvalue", |_| Op::ExtractValue)]
-    #[token("insertvalue", |_| Op::InsertValue)]
-    Member(Op),
-    #[regex(r"ret(?&s)+void", |_| Op::Ret)]
-    #[token("unreachable", |_| Op::Unreachable)]
-    Bare(Op),
-    #[token("phi", scan::flags)]
-    Phi(dxil_ir::Flags),
-    #[token("call", scan::flags)]
-    Call(dxil_ir::Flags),
-    #[token("switch")]
-    Switch,
+    #[token("extractvalue", |lex| opcode(lex, Op::ExtractValue))]
+    #[token("insertvalue", |lex| opcode(lex, Op::InsertValue))]
+    Member(Opcode),
+    #[regex(r"ret(?&s)+void", |_| Opcode::from(Op::Ret))]
+    #[token("unreachable", |_| Opcode::from(Op::Unreachable))]
+    Bare(Opcode),
+    #[token("phi", |lex| opcode(lex, Op::Phi))]
+    Phi(Opcode),
+    #[regex("(tail )?call", scan::call)]
+    Call(Opcode),
+    #[token("switch", |_| Opcode::from(Op::Switch))]
+    Switch(Opcode),
 }

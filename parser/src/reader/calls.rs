@@ -1,39 +1,53 @@
 //! Calls: of functions, of intrinsics and of DXIL operations.
 
-use cranelift_entity::EntityRef;
-use dxil_ir::{DxOp, Effects, Flags, FuncId, Inst, Intrinsic, Op, Result, Type, TypeData, Value, bail};
+use dxil_ir::{DxOp, Effects, FuncId, Inst, Intrinsic, Op, Result, Type, TypeData, Value, bail};
 
 use super::items::ItemKind;
 use super::{Reader, pos};
-use crate::lexer::{Name, Span};
-
-/// A call, up to its arguments.
-#[derive(Clone, Copy)]
-pub(crate) struct Callee {
-    flags: Flags,
-    result: Type,
-    item: u32,
-}
+use crate::lexer::{Name, Opcode, Span};
 
 #[derive(Default)]
 pub(super) struct State {
-    /// The `"convergencectrl"` bundle of the call being read.
-    token: Option<Value>,
     /// Calls of items that were not defined yet.
-    forward: Vec<(FuncId, Inst, u32)>,
+    forward: Vec<(FuncId, Inst, usize)>,
 }
 
 impl Reader<'_> {
-    pub fn callee(&mut self, flags: Flags, ty: Type, at: u32, name: Name) -> Result<Callee> {
-        let item = self.item(at, name);
+    /// `ty` is the type of the result, or of the whole function.
+    pub fn call(
+        &mut self,
+        at: u32,
+        mut opcode: Opcode,
+        ty: Type,
+        name_at: u32,
+        name: Name,
+        token: Option<Option<Value>>,
+    ) -> Result<()> {
+        let item = self.item(name_at, name);
         if let (ItemKind::Undefined, Name::Text(span)) = (self.items.all[item].kind, name) {
-            self.classify(item, at, self.slice(span))?;
+            self.classify(item, name_at, self.slice(span))?;
         }
-        let result = match self.module.types[ty] {
-            TypeData::Function(result, _) => result,
-            _ => ty,
-        };
-        Ok(Callee { flags, result, item: item as u32 })
+        let kind = self.items.all[item].kind;
+        match kind {
+            ItemKind::Intrinsic(intrinsic) => opcode.op = Op::Intrinsic(intrinsic),
+            ItemKind::Dx => opcode.op = Op::Dx(self.take_opcode(at, name)?),
+            ItemKind::Function(function) => opcode.op = Op::Call(function),
+            ItemKind::Undefined | ItemKind::Global(_) => {}
+        }
+        let is_kept =
+            |token: &Value| token.as_inst().is_some() && opcode.op.effects().contains(Effects::CONVERGENT);
+        self.operands.extend(token.flatten().filter(is_kept));
+        self.emit(
+            at,
+            opcode,
+            if let TypeData::Function(result, _) = self.module.types[ty] { result } else { ty },
+        )?;
+        if let (ItemKind::Undefined | ItemKind::Global(_), Some(caller), Some(inst)) =
+            (kind, self.function.id, self.function.last)
+        {
+            self.calls.forward.push((caller, inst, item));
+        }
+        Ok(())
     }
 
     /// Intrinsics and DXIL operations need no declaration: their names say what they are.
@@ -52,34 +66,17 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// An operand bundle, whose `len` operands are the top of the stack.
-    pub fn bundle(&mut self, tag: Span, len: u32) -> Result<()> {
-        let start = self.operands.len() - len as usize;
-        if self.slice(tag) == "convergencectrl" {
-            match self.operands[start..] {
-                [token] if self.type_of(token) == Type::TOKEN => self.calls.token = Some(token),
-                _ => bail!(tag.pos(), "a `convergencectrl` bundle holds one token"),
-            }
-        }
-        self.operands.truncate(start);
-        Ok(())
+    pub fn convergence_token(&mut self, at: u32, name: Name) -> Result<Value> {
+        self.local(Type::TOKEN, at, name)
     }
 
-    pub fn call(&mut self, at: u32, Callee { flags, result, item }: Callee) -> Result<Inst> {
-        let callee = self.items.all[item as usize];
-        let op = match callee.kind {
-            ItemKind::Intrinsic(intrinsic) => Op::Intrinsic(intrinsic),
-            ItemKind::Dx => Op::Dx(self.take_opcode(at, callee.name)?),
-            ItemKind::Function(function) => Op::Call(function),
-            ItemKind::Undefined | ItemKind::Global(_) => Op::Call(FuncId::new(0)),
-        };
-        let token = self.calls.token.take().filter(|token| token.as_inst().is_some());
-        self.operands.extend(token.filter(|_| op.effects().contains(Effects::CONVERGENT)));
-        let inst = self.emit(at, op, result, flags)?;
-        if let (ItemKind::Undefined | ItemKind::Global(_), Some(caller)) = (callee.kind, self.function.id) {
-            self.calls.forward.push((caller, inst, item));
+    /// Takes an operand bundle of `len` operands off the stack, and gives its convergence token.
+    pub fn bundle(&mut self, tag: Span, len: u32) -> Result<Option<Value>> {
+        match self.operands.split_off(self.operands.len() - len as usize)[..] {
+            _ if self.slice(tag) != "convergencectrl" => Ok(None),
+            [token] if self.type_of(token) == Type::TOKEN => Ok(Some(token)),
+            _ => bail!(tag.pos(), "a `convergencectrl` bundle holds one token"),
         }
-        Ok(inst)
     }
 
     /// Takes the first argument of a call of `dx.op.*`.
@@ -105,7 +102,7 @@ impl Reader<'_> {
 
     pub(super) fn finish_calls(&mut self) -> Result<()> {
         for &(caller, inst, item) in &self.calls.forward {
-            let item = self.items.all[item as usize];
+            let item = self.items.all[item];
             let call = &mut self.module.functions[caller].body.as_mut().expect("a caller has a body")[inst];
             match item.kind {
                 ItemKind::Function(callee) => call.op = Op::Call(callee),

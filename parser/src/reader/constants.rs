@@ -1,4 +1,4 @@
-//! Operands and constants.
+//! Constants.
 
 use cranelift_entity::SecondaryMap;
 use dxil_ir::{
@@ -6,20 +6,8 @@ use dxil_ir::{
 };
 use smallvec::smallvec;
 
-use super::{Reader, floats, pos, unescape};
-use crate::lexer::{Literal, Name, Opcode};
-
-/// A value as it is written, before it meets its type.
-#[derive(Clone, Copy)]
-pub(crate) enum Untyped {
-    Local(Name),
-    Global(Name),
-    Int(i64),
-    Literal(Literal),
-    /// Its members are the top of the operand stack.
-    Aggregate(Brackets, u32),
-    Expression(Const),
-}
+use super::{List, Reader, Untyped, floats, pos, unescape};
+use crate::lexer::{Literal, Opcode};
 
 /// What is written around the members of an aggregate.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,17 +27,6 @@ pub(super) struct State {
 }
 
 impl Reader<'_> {
-    #[inline]
-    pub fn push_operand(&mut self, ty: Type, at: u32, value: Untyped) -> Result<Type> {
-        let value = match value {
-            Untyped::Local(name) => self.local(ty, at, name)?,
-            Untyped::Int(value) => self.integer(ty, at, value)?.into(),
-            _ => self.constant(ty, at, value)?.into(),
-        };
-        self.operands.push(value);
-        Ok(ty)
-    }
-
     pub(super) fn constant(&mut self, ty: Type, at: u32, value: Untyped) -> Result<Const> {
         match value {
             Untyped::Local(name) => bail!(pos(at), "`%{}` is not a constant", self.spelling(name)),
@@ -65,7 +42,7 @@ impl Reader<'_> {
     }
 
     #[inline]
-    fn integer(&mut self, ty: Type, at: u32, value: i64) -> Result<Const> {
+    pub(super) fn integer(&mut self, ty: Type, at: u32, value: i64) -> Result<Const> {
         match usize::try_from(value).ok().and_then(|index| self.constants.small.get_mut(index)) {
             Some(small) if ty == Type::I32 => Ok(*small.get_or_insert_with(|| self.module.i32(value as u32))),
             _ => self.wide_integer(ty, at, value < 0, value.unsigned_abs().into()),
@@ -118,7 +95,9 @@ impl Reader<'_> {
         let mut members = self.pop_constants(at, len)?;
         let types = &self.module.types;
         match (&types[ty], brackets) {
-            (&TypeData::Vector(_, lanes), Brackets::Splat) => members = smallvec![members[0]; lanes as usize],
+            (&TypeData::Vector(_, lanes), Brackets::Splat) if len == 1 => {
+                members = smallvec![members[0]; lanes as usize]
+            }
             (TypeData::Vector(..), Brackets::Vector) | (TypeData::Array(..), Brackets::Array) => {}
             (TypeData::Struct(definition), Brackets::Struct | Brackets::Packed)
                 if !definition.opaque && definition.packed == (brackets == Brackets::Packed) => {}
@@ -136,14 +115,29 @@ impl Reader<'_> {
         self.compound(at, ty, members, ConstKind::Aggregate)
     }
 
-    pub fn constant_cast(&mut self, at: u32, Opcode { op, .. }: Opcode, ty: Type) -> Result<Untyped> {
+    pub fn constant_cast(
+        &mut self,
+        at: u32,
+        Opcode { op, result, .. }: Opcode,
+        list: List,
+        ty: Type,
+    ) -> Result<Untyped> {
+        if list.len != 1 || result.is_some() {
+            bail!(pos(at), "a constant cast has one operand, and no name");
+        }
         let operands = self.pop_constants(at, 1)?;
         self.compound(at, ty, operands, |operands| ConstKind::Expr(op, Flags::empty(), operands))
             .map(Untyped::Expression)
     }
 
-    pub fn constant_address(&mut self, at: u32, opcode: Opcode, element: Type, len: u32) -> Result<Untyped> {
-        if !matches!(opcode.op, Op::Gep(_)) {
+    pub fn constant_address(
+        &mut self,
+        at: u32,
+        opcode: Opcode,
+        element: Type,
+        List { len, .. }: List,
+    ) -> Result<Untyped> {
+        if !matches!(opcode, Opcode { op: Op::Gep(_), result: None, .. }) {
             bail!(pos(at), "this instruction cannot be a constant");
         }
         let ty = self.address_type(at, element, self.operands.len() - len as usize)?;

@@ -1,43 +1,42 @@
 //! Instructions other than calls. Their operands are on the stack; here they get their result types.
 
-use dxil_ir::{AddressSpace, Align, Flags, Inst, Op, Result, Type, Value, bail};
+use dxil_ir::{AddressSpace, Align, Op, Result, Type, Value, bail};
 
-use super::{Reader, Untyped, pos};
+use super::{List, Reader, Untyped, pos};
 use crate::lexer::{Name, Opcode};
 
-/// A phi whose edges are being read.
-#[derive(Clone, Copy)]
-pub(crate) struct Phi {
-    pub flags: Flags,
-    pub ty: Type,
-}
-
 impl Reader<'_> {
+    /// The `second` operand is not on the stack, unless it came in a run with the first.
     #[inline]
-    pub fn binary(
-        &mut self,
-        at: u32,
-        opcode: Opcode,
-        ty: Type,
-        second_at: u32,
-        second: Untyped,
-    ) -> Result<Inst> {
-        self.push_operand(ty, second_at, second)?;
-        let ty = match opcode.op {
-            Op::Binary(_) => ty,
-            _ => self.module.types.shaped_like(ty, Type::I1),
-        };
-        self.emit(at, opcode.op, ty, opcode.flags)
+    pub fn binary(&mut self, at: u32, opcode: Opcode, second: Option<(u32, Untyped)>) -> Result<()> {
+        let ty = self.type_of(self.operands[0]);
+        second.map_or(Ok(()), |(at, second)| self.push_operand(ty, at, second))?;
+        match (opcode.op, self.operands.len()) {
+            (Op::Binary(_), 2) => self.emit(at, opcode, ty),
+            (_, 2) => {
+                let ty = self.module.types.shaped_like(ty, Type::I1);
+                self.emit(at, opcode, ty)
+            }
+            (_, count) => self.wrong_operand_count(at, count),
+        }
     }
 
-    pub fn cast(&mut self, at: u32, Opcode { op, flags }: Opcode, ty: Type) -> Result<Inst> {
-        self.emit(at, op, ty, flags)
+    pub fn cast(&mut self, at: u32, opcode: Opcode, ty: Type) -> Result<()> {
+        match self.operands.len() {
+            1 => self.emit(at, opcode, ty),
+            count => self.wrong_operand_count(at, count),
+        }
     }
 
     /// An instruction that is its opcode and a list of typed operands.
-    pub fn plain(&mut self, at: u32, Opcode { op, flags }: Opcode, align: Option<Align>) -> Result<Inst> {
+    pub fn plain(
+        &mut self,
+        at: u32,
+        opcode @ Opcode { op, .. }: Opcode,
+        List { align, .. }: List,
+    ) -> Result<()> {
         let (op, ty) = match (op, &self.operands[..]) {
-            (Op::Store(_), [_, _]) => (Op::Store(align.unwrap_or_default()), Type::VOID),
+            (Op::Store(_), [_, _]) => (Op::Store(align), Type::VOID),
             (Op::Br | Op::Ret, [_]) => (op, Type::VOID),
             (Op::Br, [_, _, _]) => (Op::CondBr, Type::VOID),
             (Op::FNeg | Op::Freeze, &[like])
@@ -55,19 +54,12 @@ impl Reader<'_> {
             }
             _ => return self.wrong_operand_count(at, self.operands.len()),
         };
-        self.emit(at, op, ty, flags)
+        self.emit(at, Opcode { op, ..opcode }, ty)
     }
 
     /// An instruction that names a type before its operands.
-    pub fn memory(
-        &mut self,
-        at: u32,
-        Opcode { op, flags }: Opcode,
-        ty: Type,
-        align: Option<Align>,
-    ) -> Result<Inst> {
-        let align = align.unwrap_or_default();
-        let (op, ty) = match (op, self.operands.len()) {
+    pub fn memory(&mut self, at: u32, opcode: Opcode, ty: Type, align: Align) -> Result<()> {
+        let (op, ty) = match (opcode.op, self.operands.len()) {
             (Op::Load(_), 1) => (Op::Load(align), ty),
             (Op::Gep(_), 1..) => (Op::Gep(ty), self.address_type(at, ty, 0)?),
             (Op::Alloca(..), 0 | 1) => {
@@ -76,7 +68,7 @@ impl Reader<'_> {
             }
             (_, count) => return self.wrong_operand_count(at, count),
         };
-        self.emit(at, op, ty, flags)
+        self.emit(at, Opcode { op, ..opcode }, ty)
     }
 
     /// The type of `alloca element` or `alloca element, i32 count`.
@@ -124,10 +116,15 @@ impl Reader<'_> {
         self.module.constants.bits(value.as_const()?)?.try_into().ok()
     }
 
+    /// Adds `index` to a list of `len` indices, and gives the new length.
+    pub fn push_index(&mut self, len: u32, at: u32, index: i64) -> Result<u32> {
+        self.push_operand(Type::I32, at, Untyped::Int(index)).map(|()| len + 1)
+    }
+
     /// `extractvalue` or `insertvalue`, whose last `indices` operands lead to the member.
-    pub fn member(&mut self, at: u32, op: Op, indices: u32) -> Result<Inst> {
+    pub fn member(&mut self, at: u32, opcode: Opcode, indices: u32) -> Result<()> {
         let (values, indices) = self.operands.split_at(self.operands.len() - indices as usize);
-        let ty = match (op, values) {
+        let ty = match (opcode.op, values) {
             (Op::InsertValue, &[aggregate, _]) => self.type_of(aggregate),
             (Op::ExtractValue, &[aggregate]) => {
                 let indices = indices.iter().map(|&index| self.constant_index(index));
@@ -135,33 +132,31 @@ impl Reader<'_> {
             }
             _ => return self.wrong_operand_count(at, values.len()),
         };
-        self.emit(at, op, ty, Flags::empty())
+        self.emit(at, opcode, ty)
     }
 
-    /// An instruction with no result and no flags.
-    pub fn bare(&mut self, at: u32, op: Op) -> Result<Inst> {
-        self.emit(at, op, Type::VOID, Flags::empty())
+    pub fn switch(&mut self, at: u32, opcode: Opcode) -> Result<()> {
+        if !self.operands.chunks(2).all(|case| matches!(case, [_, target] if target.as_block().is_some())) {
+            bail!(pos(at), "each value in a `switch` must be followed by a label");
+        }
+        self.emit(at, opcode, Type::VOID)
     }
 
     pub fn push_edge(
         &mut self,
-        phi: Phi,
+        ty: Type,
         at: u32,
         value: Untyped,
         source_at: u32,
         source: Name,
-    ) -> Result<Phi> {
-        self.push_operand(phi.ty, at, value)?;
+    ) -> Result<Type> {
+        self.push_operand(ty, at, value)?;
         self.push_operand(Type::LABEL, source_at, Untyped::Local(source))?;
-        Ok(phi)
-    }
-
-    pub fn phi(&mut self, at: u32, Phi { flags, ty }: Phi) -> Result<Inst> {
-        self.emit(at, Op::Phi, ty, flags)
+        Ok(ty)
     }
 
     #[cold]
-    fn wrong_operand_count(&self, at: u32, count: usize) -> Result<Inst> {
+    fn wrong_operand_count(&self, at: u32, count: usize) -> Result<()> {
         let opcode =
             self.text[at as usize..].split(|c: char| !c.is_ascii_lowercase()).next().unwrap_or_default();
         bail!(pos(at), "`{opcode}` cannot have {count} operand{}", if count == 1 { "" } else { "s" })

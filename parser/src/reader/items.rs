@@ -8,8 +8,8 @@ use dxil_ir::{
 };
 
 use super::scope::Scope;
-use super::{Reader, Untyped, pos};
-use crate::lexer::Name;
+use super::{Reader, pos};
+use crate::lexer::{Name, Run, RunOperand, Simple};
 
 /// Something that an `@name` stands for.
 #[derive(Clone, Copy)]
@@ -92,13 +92,17 @@ impl Reader<'_> {
         at: u32,
         name: Name,
         is_constant: bool,
-        ty: Type,
-        init: Option<Untyped>,
-        align: Align,
+        (declared, align): (Option<Type>, Align),
     ) -> Result<()> {
+        let init = self.pop_constants(at, self.operands.len() as u32)?;
+        let (ty, init) = match (declared, &init[..]) {
+            (Some(ty), _) => (ty, None),
+            (None, &[init]) => (self.module.constants[init].ty, Some(init)),
+            _ => bail!(pos(at), "a global has one first value"),
+        };
         self.require_storable(at, &[ty])?;
         let global = Global {
-            init: init.map(|init| self.constant(ty, at, init)).transpose()?,
+            init,
             space: self.qualifiers.space,
             linkage: self.qualifiers.linkage,
             unnamed_addr: self.qualifiers.unnamed_addr,
@@ -130,6 +134,13 @@ impl Reader<'_> {
         self.qualifiers.clear();
         self.function.param_names.push((at, name));
         self.items.signature.as_mut().expect("a signature is open").0.params.push(param);
+    }
+
+    pub fn add_parameters(&mut self, run: Run) -> Result<()> {
+        self.shared.take_run(run, |RunOperand { ty, at, value }| match value {
+            Simple::Local(name) => Ok(self.add_parameter(at, ty, Some(name))),
+            _ => bail!(pos(at), "expected the name of a parameter, such as `%x`"),
+        })
     }
 
     pub fn declare_function(&mut self) -> Result<()> {

@@ -1,11 +1,11 @@
 //! A function's body, and the names inside it.
 
-use dxil_ir::{Block, Body, Flags, FuncId, Inst, InstData, Op, Result, Type, Value, ValueKind, bail, limits};
+use dxil_ir::{Block, Body, FuncId, Inst, InstData, Op, Result, Type, Value, ValueKind, bail, limits};
 use smallvec::SmallVec;
 
 use super::scope::Scope;
 use super::{Reader, pos};
-use crate::lexer::Name;
+use crate::lexer::{Name, Opcode};
 
 /// The function being read.
 pub(super) struct State<'a> {
@@ -124,7 +124,7 @@ impl Reader<'_> {
 
     /// Appends an instruction, which takes the whole operand stack.
     #[inline]
-    pub(super) fn emit(&mut self, at: u32, op: Op, ty: Type, flags: Flags) -> Result<Inst> {
+    pub fn emit(&mut self, at: u32, Opcode { op, flags, result }: Opcode, ty: Type) -> Result<()> {
         let block = match self.function.block {
             Some(block) => block,
             None => self.open_block(at, self.next_number())?,
@@ -139,22 +139,12 @@ impl Reader<'_> {
         if op.is_terminator() {
             function.block = None;
         }
-        Ok(inst)
-    }
-
-    #[inline]
-    pub fn name_result(&mut self, at: u32, name: Name, inst: Inst) -> Result<()> {
-        if self.function.body[inst].ty == Type::VOID {
-            bail!(pos(at), "`%{}` names an instruction that has no result", self.spelling(name));
-        }
-        self.define_value(at, name, inst.into())
-    }
-
-    #[inline]
-    pub fn number_result(&mut self, inst: Inst) -> Result<()> {
-        match self.function.body[inst] {
-            InstData { ty: Type::VOID, .. } => Ok(()),
-            data => self.define_value(data.pos.offset().unwrap_or(0) as u32, self.next_number(), inst.into()),
+        match (ty, result) {
+            (Type::VOID, None) => Ok(()),
+            (Type::VOID, Some(name)) => {
+                bail!(pos(at), "`%{}` names an instruction that has no result", self.spelling(name))
+            }
+            _ => self.define_value(at, result.unwrap_or(self.next_number()), inst.into()),
         }
     }
 

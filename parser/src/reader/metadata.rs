@@ -4,7 +4,7 @@ use dxil_ir::{BranchHint, FuncId, Hints, Inst, LoopHint, Md, MdData, Module, Nam
 use smallvec::SmallVec;
 
 use super::scope::Scope;
-use super::{Reader, pos};
+use super::{List, Reader, pos};
 use crate::lexer::{Attachment, Name, Span};
 
 /// What is known of a `!number`.
@@ -38,23 +38,24 @@ impl<'a> State<'a> {
 }
 
 impl Reader<'_> {
-    /// Adds `md` to a tuple of `len` operands, and gives the new length.
+    /// Like the next two, this gives the number of operands that it pushed.
     #[inline]
-    pub fn push_metadata(&mut self, len: u32, md: Md) -> u32 {
+    pub fn push_metadata(&mut self, md: Md) -> u32 {
         self.metadata.stack.push(md);
-        len + 1
+        1
     }
 
-    pub fn metadata_string(&mut self, text: Span) -> Md {
+    pub fn push_metadata_string(&mut self, text: Span) -> u32 {
         let symbol = self.symbol(text);
-        self.module.metadata.intern(MdData::String(symbol))
+        let md = self.module.metadata.intern(MdData::String(symbol));
+        self.push_metadata(md)
     }
 
-    pub fn metadata_value(&mut self, at: u32) -> Result<Md> {
-        match self.operands.pop().and_then(|value| value.as_const()) {
-            Some(constant) => Ok(self.module.metadata.value(constant)),
-            None => bail!(pos(at), "metadata cannot hold a local value"),
+    pub fn push_metadata_values(&mut self, at: u32, List { len, .. }: List) -> Result<u32> {
+        for constant in self.pop_constants(at, len)? {
+            self.metadata.stack.push(self.module.metadata.value(constant));
         }
+        Ok(len)
     }
 
     pub fn inline_node(&mut self, at: u32, len: u32) -> Md {

@@ -11,6 +11,7 @@ mod items;
 mod limits;
 mod locals;
 mod metadata;
+mod operands;
 mod scope;
 mod target;
 mod types;
@@ -19,20 +20,19 @@ use std::borrow::Cow;
 
 use dxil_ir::{Module, Result, SourcePos, Symbol, Value};
 
-pub(crate) use calls::Callee;
-pub(crate) use constants::{Brackets, Untyped};
-pub(crate) use instructions::Phi;
+pub(crate) use constants::Brackets;
+pub(crate) use operands::{List, Untyped};
 pub(crate) use types::Fields;
 
 use crate::ParseOptions;
-use crate::lexer::{Memo, Name, Span};
+use crate::lexer::{Name, Shared, Span};
 
 pub(crate) struct Reader<'a> {
     pub text: &'a str,
     pub module: Module,
     /// The qualifiers that have been read, until what they belong to takes them.
     pub qualifiers: attributes::Qualifiers,
-    memo: &'a Memo,
+    shared: &'a Shared,
     keep_names: bool,
     /// The operands of the instruction being read, and above them those of unfinished constants.
     operands: Vec<Value>,
@@ -46,12 +46,12 @@ pub(crate) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(text: &'a str, memo: &'a Memo, options: &ParseOptions) -> Self {
+    pub fn new(text: &'a str, shared: &'a Shared, options: &ParseOptions) -> Self {
         Self {
             text,
             module: Module::default(),
             qualifiers: Default::default(),
-            memo,
+            shared,
             keep_names: options.keep_names,
             operands: Vec::with_capacity(32),
             types: types::State::new(text),

@@ -61,7 +61,7 @@ impl Reader<'_> {
             bail!(pos(at), "a vector cannot hold `{}`", self.module.display_type(element));
         }
         let ty = self.nest(at, &[element], TypeData::Vector(element, len as u32))?;
-        self.memo.vector(element, len as u32).inspect(|known| known.set(Some(ty)));
+        self.shared.vector(element, len as u32).inspect(|known| known.set(Some(ty)));
         Ok(ty)
     }
 
@@ -78,6 +78,12 @@ impl Reader<'_> {
         self.require_storable(at, &fields)?;
         let data = TypeData::Struct(StructType { fields: fields.clone(), packed, ..StructType::default() });
         self.nest(at, &fields, data)
+    }
+
+    pub fn opaque_pointer(&mut self, space: AddressSpace) -> Type {
+        let ty = self.module.types.pointer(None, space);
+        self.shared.pointer(space).inspect(|known| known.set(Some(ty)));
+        ty
     }
 
     /// `T*`, which without typed pointers is the old spelling of `ptr`.
@@ -116,7 +122,7 @@ impl Reader<'_> {
     pub fn target_type(&mut self, start: u32, end: u32) -> Result<Type> {
         let (family, types, numbers) = self.types.targets.pop().expect("a target type is open");
         let ty = self.nest(start, &types.clone(), TypeData::Target(family, types, numbers))?;
-        self.memo.note_target(Span { start, end }, ty);
+        self.shared.note_target(Span { start, end }, ty);
         Ok(ty)
     }
 

@@ -1,0 +1,143 @@
+//! Looks ahead of a token for text in exactly the shape that LLVM prints.
+//!
+//! Nothing depends on it: what it does not recognise is left to ordinary tokens.
+
+use dxil_ir::Type;
+
+use super::Lexer;
+
+#[derive(Clone, Copy)]
+pub(super) struct Cursor<'a> {
+    pub text: &'a [u8],
+    pub at: usize,
+}
+
+impl<'a> Cursor<'a> {
+    /// Adds to the lexer's token what `scan` reads, if that succeeds.
+    #[inline]
+    pub fn attempt<T>(lex: &mut Lexer<'a>, scan: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let mut cursor = Self { text: lex.source(), at: lex.span().end };
+        let found = scan(&mut cursor)?;
+        lex.bump(cursor.at - lex.span().end);
+        Some(found)
+    }
+
+    /// Moves on only if `scan` succeeds.
+    #[inline(always)]
+    pub fn optional<T>(&mut self, scan: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let mut ahead = *self;
+        scan(&mut ahead).inspect(|_| *self = ahead)
+    }
+
+    #[inline(always)]
+    pub fn rest(&self) -> &'a [u8] {
+        self.text.get(self.at..).unwrap_or_default()
+    }
+
+    /// The next byte, or zero at the end.
+    #[inline(always)]
+    pub fn peek(&self) -> u8 {
+        self.text.get(self.at).copied().unwrap_or(0)
+    }
+
+    #[inline(always)]
+    pub fn eat<const N: usize>(&mut self, expected: &[u8; N]) -> bool {
+        let found = self.rest().first_chunk() == Some(expected);
+        self.at += if found { N } else { 0 };
+        found
+    }
+
+    #[inline(always)]
+    pub fn expect<const N: usize>(&mut self, expected: &[u8; N]) -> Option<()> {
+        self.eat(expected).then_some(())
+    }
+
+    /// One to nine digits.
+    #[inline(always)]
+    pub fn number(&mut self) -> Option<u32> {
+        let (start, mut value) = (self.at, 0u32);
+        while let digit @ b'0'..=b'9' = self.peek() {
+            value = value.wrapping_mul(10).wrapping_add(u32::from(digit - b'0'));
+            self.at += 1;
+        }
+        (1..=9).contains(&(self.at - start)).then_some(value)
+    }
+
+    #[inline(always)]
+    pub fn number_after<const N: usize>(&mut self, prefix: &[u8; N]) -> Option<u32> {
+        self.optional(|cursor| cursor.expect(prefix).and_then(|()| cursor.number()))
+    }
+
+    /// Moves past the bytes that a name without quotes can hold.
+    #[inline(always)]
+    pub fn skip_word(&mut self) {
+        static IN_WORD: [bool; 256] = {
+            let (mut table, mut byte) = ([false; 256], 0u8);
+            while byte < 128 {
+                table[byte as usize] =
+                    byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'$' | b'.' | b'_');
+                byte += 1;
+            }
+            table
+        };
+        self.at += self.rest().iter().take_while(|&&byte| IN_WORD[usize::from(byte)]).count();
+    }
+
+    /// An integer or float type. The caller checks that the word ends there.
+    #[inline(always)]
+    pub fn scalar(&mut self) -> Option<Type> {
+        let (ty, len) = match self.rest() {
+            [b'i', b'3', b'2', ..] => (Type::I32, 3),
+            [b'i', b'6', b'4', ..] => (Type::I64, 3),
+            [b'i', b'1', b'6', ..] => (Type::I16, 3),
+            [b'i', b'1', ..] => (Type::I1, 2),
+            [b'i', b'8', ..] => (Type::I8, 2),
+            _ if self.eat(b"float") => (Type::F32, 0),
+            _ if self.eat(b"half") => (Type::F16, 0),
+            _ if self.eat(b"double") => (Type::F64, 0),
+            _ => return None,
+        };
+        self.at += len;
+        Some(ty)
+    }
+
+    /// The element and the length of a vector type.
+    #[inline(always)]
+    pub fn vector(&mut self) -> Option<(Type, u32)> {
+        let len = self.number_after(b"<")?;
+        self.expect(b" x ")?;
+        let element = self.scalar()?;
+        self.expect(b">").map(|()| (element, len))
+    }
+
+    /// Moves past the attributes that clang puts on most arguments and results, up to the space after them.
+    #[inline]
+    pub fn skip_value_attributes(&mut self) {
+        let attribute = |cursor: &mut Self| {
+            let is_known = cursor.eat(b" noundef")
+                || cursor.eat(b" nonnull")
+                || cursor.number_after(b" align ").is_some()
+                || cursor.eat(b" nofpclass(nan inf)")
+                || cursor.number_after(b" dereferenceable(").is_some() && cursor.eat(b")");
+            (is_known && cursor.peek() == b' ').then_some(())
+        };
+        while matches!(self.rest(), [_, b'n' | b'a' | b'd', ..]) && self.optional(attribute).is_some() {}
+    }
+
+    /// What follows `!n =`, if it lists only nodes, strings, `i64`s and `null`.
+    pub fn plain_node(&mut self) -> Option<()> {
+        self.eat(b" distinct");
+        self.expect(b" !{")?;
+        while !self.eat(b"}") {
+            if self.eat(b"!\"") {
+                self.at += memchr::memchr(b'"', self.rest())? + 1;
+            } else if !self.eat(b"null") {
+                self.number_after(b"!").or_else(|| self.number_after(b"i64 "))?;
+            }
+            if self.peek() != b'}' {
+                self.expect(b", ").filter(|()| self.peek() != b'}')?;
+            }
+        }
+        Some(())
+    }
+}
