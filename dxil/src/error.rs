@@ -105,6 +105,12 @@ impl From<dxil_ir::Diagnostic> for Error {
     }
 }
 
+impl From<dxil_container::Error> for Error {
+    fn from(cause: dxil_container::Error) -> Self {
+        dxil_ir::Diagnostic::new(dxil_ir::SourcePos::new(cause.offset), cause.message).into()
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (index, diagnostic) in self.diagnostics.iter().enumerate() {

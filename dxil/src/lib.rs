@@ -36,3 +36,4 @@ pub use assemble::assemble;
 pub use compiler::{Compiler, Shader, Step};
 pub use error::{Diagnostic, Error, Location};
 pub use options::Options;
+pub use validate::sign;

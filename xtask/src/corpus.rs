@@ -60,6 +60,21 @@ impl Corpus {
         Ok(inputs)
     }
 
+    /// The names and bytes of the containers made by DXC that pass the filters, sorted.
+    pub fn containers(&self) -> Result<Vec<(String, Vec<u8>)>> {
+        let mut containers = Vec::new();
+        for stage in names_in(&self.folder.join("dxil"))? {
+            for file in names_in(&self.folder.join("dxil").join(&stage))? {
+                let name = format!("dxil/{stage}/{file}");
+                if self.selects(&name) {
+                    containers.push((name.clone(), fs::read(self.folder.join(name))?));
+                }
+            }
+        }
+        ensure!(!containers.is_empty(), "no container in {} matches", self.folder.display());
+        Ok(containers)
+    }
+
     pub fn selects(&self, name: &str) -> bool {
         self.filters.is_empty() || self.filters.iter().any(|filter| name.contains(filter))
     }

@@ -7,6 +7,7 @@ mod generate;
 mod interpret;
 mod judges;
 mod quality;
+mod validator;
 
 use std::path::{Path, PathBuf};
 
@@ -27,6 +28,8 @@ enum Task {
     Interpret(interpret::Args),
     /// Check generated programs, and shrink those that fail
     Generate(generate::Args),
+    /// Compare our validator with Microsoft's, on its containers and on faulty variants of them
+    Validator(validator::Args),
 }
 
 fn main() -> Result<()> {
@@ -36,6 +39,7 @@ fn main() -> Result<()> {
         Task::Quality(args) => quality::run(&args),
         Task::Interpret(args) => interpret::run(&args),
         Task::Generate(args) => generate::run(&args),
+        Task::Validator(args) => validator::run(&args),
     }
 }
 

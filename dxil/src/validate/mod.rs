@@ -4,6 +4,7 @@
 //! holds one family of rules. `docs/validation.md` lists them, and those of Microsoft's that are left out.
 
 mod accesses;
+mod container;
 mod control_flow;
 mod entries;
 mod functions;
@@ -22,6 +23,8 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 use dxil_ir::*;
 use dxil_passes::shader::{Entry, Resource, ShaderFlags, ShaderInfo};
 use hashbrown::HashMap;
+
+pub use container::{container, sign};
 
 use functions::FunctionValidator;
 

@@ -1,0 +1,132 @@
+//! A whole container: its digest, its hash, and the agreement of its parts with its module.
+
+use dxil_container::{Container, Part, PartName, Program, RootSignature, ShaderHash, Signing, Subobject};
+use dxil_ir::*;
+use dxil_passes::shader::ShaderInfo;
+
+use super::{Rigour, check};
+use crate::{Error, bitcode, parts};
+
+const DIGEST_OFFSET: usize = 4;
+const HASH_BYTES: usize = 20;
+
+/// Checks a container from any compiler. Says whether it is [`Signing::Signed`] or [`Signing::Unsigned`].
+///
+/// # Errors
+/// It is corrupt, it breaks a rule of DXIL, or its digest is wrong. The error has a byte offset.
+pub fn container(bytes: &[u8]) -> Result<Signing, Error> {
+    match contents(bytes)?.signing() {
+        Signing::Wrong => Err(Diagnostic::new(SourcePos::new(DIGEST_OFFSET), "the digest is wrong")
+            .with_help("the container has changed since it was signed; `dxilc sign` signs it again")
+            .into()),
+        signing => Ok(signing),
+    }
+}
+
+/// Validates a container, whatever its digest says, and then gives it the right one. Nothing else changes.
+///
+/// # Errors
+/// It is corrupt or breaks a rule of DXIL, and is left as it was.
+pub fn sign(bytes: &mut [u8]) -> Result<(), Error> {
+    contents(bytes)?;
+    dxil_container::sign(bytes);
+    Ok(())
+}
+
+fn contents(bytes: &[u8]) -> Result<Container<'_>, Error> {
+    let container = Container::parse(bytes)?;
+    let program = container.program()?;
+    let module = bitcode::read_at(program.bitcode, program.bitcode_offset)?;
+    let in_bitcode = |error: Diagnostic| error.or_at(SourcePos::new(program.bitcode_offset));
+    let mut shader = ShaderInfo::read(&module).map_err(in_bitcode)?;
+    check(&module, &shader, Rigour::Validator).map_err(in_bitcode)?;
+
+    for name in parts::names(&shader) {
+        container.require(name)?;
+    }
+    // There are few kinds of part, so a long list is refused before this takes long.
+    for (index, &part) in container.parts().iter().enumerate() {
+        let (name, pos) = (part.name, SourcePos::new(part.offset));
+        if container.parts()[..index].iter().any(|earlier| earlier.name == name) {
+            bail!(pos, "the container has two {name} parts");
+        }
+        match (name, shader.sole_entry()) {
+            (PartName::PROGRAM | PartName::DEBUG_PROGRAM | PartName::REFLECTION, _) => {}
+            (PartName::HASH, _) => hash(part, &program, &container)?,
+            (PartName::ROOT_SIGNATURE, Some(_)) => root_signature(part, &module, &shader)?,
+            (PartName::PIPELINE_STATE, Some(_)) => pipeline_state(part, &module, &shader)?,
+            (PartName::RUNTIME_DATA, None) => {
+                shader.subobjects = Subobject::parse_all(part)?;
+                agreement(part, &derive(name, &module, &shader))?;
+            }
+            (PartName::FEATURES, _) | (PartName::INPUTS | PartName::OUTPUTS, Some(_)) => {
+                agreement(part, &derive(name, &module, &shader))?;
+            }
+            (PartName::PATCH_CONSTANTS, _)
+                if matches!(shader.target.stage, Stage::Hull | Stage::Domain | Stage::Mesh) =>
+            {
+                agreement(part, &derive(name, &module, &shader))?;
+            }
+            // The name of the debug file, the application's own data, old reflection, the compiler's version.
+            _ if matches!(&name.0, b"ILDN" | b"PRIV" | b"RDEF") => {}
+            (_, None) if name.0 == *b"VERS" => {}
+            _ => bail!(pos, "a {name} part has no place in a container for {}", shader.target),
+        }
+    }
+    Ok(container)
+}
+
+fn derive(name: PartName, module: &Module, shader: &ShaderInfo) -> Vec<u8> {
+    let mut data = Vec::with_capacity(256);
+    parts::write(name, module, shader, &mut data);
+    data
+}
+
+fn agreement(part: Part<'_>, derived: &[u8]) -> Result<()> {
+    if part.data == derived {
+        return Ok(());
+    }
+    let same = part.data.iter().zip(derived).take_while(|(stated, derived)| stated == derived).count();
+    let message = format!("the {} part does not agree with the module", part.name);
+    Err(Diagnostic::new(SourcePos::new(part.offset + same), message)
+        .with_help("`dxilc dis` and then `dxilc asm` derive it anew"))
+}
+
+/// It may have the layout of an earlier validator than the module names.
+fn pipeline_state(part: Part<'_>, module: &Module, shader: &ShaderInfo) -> Result<()> {
+    let agrees_for = |validator| {
+        validator < shader.validator
+            && derive(part.name, module, &ShaderInfo { validator, ..shader.clone() }) == part.data
+    };
+    agreement(part, &derive(part.name, module, shader)).or_else(|error| {
+        if [(1, 7), (1, 5), (1, 0)].into_iter().any(agrees_for) { Ok(()) } else { Err(error) }
+    })
+}
+
+fn hash(part: Part<'_>, program: &Program<'_>, container: &Container<'_>) -> Result<(), Error> {
+    let (stated, pos) = (ShaderHash::parse(part)?, SourcePos::new(part.offset));
+    if part.data.len() != HASH_BYTES {
+        bail!(pos, "the HASH part has {} bytes, not {HASH_BYTES}", part.data.len());
+    }
+    let covered = match container.part(PartName::DEBUG_PROGRAM) {
+        _ if !stated.includes_source => program.bitcode,
+        Some(debug) => Program::parse(debug)?.bitcode,
+        // What it covers is in a separate debug file.
+        None => return Ok(()),
+    };
+    if ShaderHash::of(covered).md5 != stated.md5 {
+        bail!(pos, "the HASH part is not the hash of the bitcode");
+    }
+    Ok(())
+}
+
+fn root_signature(part: Part<'_>, module: &Module, shader: &ShaderInfo) -> Result<(), Error> {
+    let signature = RootSignature::parse(part)?;
+    let bindings =
+        shader.resources.iter().map(|resource| (&module.symbols[resource.name], resource.binding()));
+    let stage = dxil_passes::shader::shader_kind(shader.target.stage);
+    match signature.check().and_then(|()| signature.check_bindings(stage, bindings)) {
+        Ok(()) => Ok(()),
+        Err(fault) => bail!(SourcePos::new(part.offset), "the root signature does not fit: {fault}"),
+    }
+}

@@ -1,0 +1,42 @@
+//! Reading with validation, against DXC's validator in the same process.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow, ensure};
+use hassle_rs::{Dxc, Dxil};
+use xshell::{Shell, cmd};
+
+use super::Sample;
+use crate::judges::Judges;
+
+const REPETITIONS: usize = 7;
+
+pub fn compare(judges: &Judges, samples: &[Sample]) -> Result<()> {
+    let (sh, msdxc) = (Shell::new()?, judges.tool("msdxc"));
+    let path = cmd!(sh, "{msdxc} library").read()?;
+    let (compiler, validators) = (Dxc::new(Some(path.clone().into()))?, Dxil::new(Some(path.into()))?);
+    let (library, validator) = (compiler.create_library()?, validators.create_validator()?);
+
+    let mut times = Vec::new();
+    for (name, bytes) in samples {
+        let mut best = [Duration::MAX; 2];
+        for _ in 0..REPETITIONS {
+            // The validator may sign what it is given in place.
+            let copy = bytes.clone();
+            let blob = library.create_blob_with_encoding(&copy)?.into();
+            let start = Instant::now();
+            let theirs = validator.validate(blob);
+            let middle = Instant::now();
+            let ours = dxil::validate::container(bytes);
+            best = [best[0].min(middle - start), best[1].min(middle.elapsed())];
+            theirs.map_err(|(_, error)| anyhow!("DXC refuses {name}: {error}"))?;
+            ensure!(ours.is_ok(), "we refuse {name}");
+        }
+        times.push(best);
+    }
+    let [theirs, ours] =
+        [0, 1].map(|side| crate::geometric_mean(times.iter().map(|best| best[side].as_secs_f64() * 1e6)));
+    println!("\ngeometric mean of the best of {REPETITIONS} runs over {} containers:", samples.len());
+    println!("DXC {theirs:.1} µs, ours {ours:.1} µs: {:.1} times as fast", theirs / ours);
+    Ok(())
+}
