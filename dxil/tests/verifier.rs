@@ -95,7 +95,7 @@ fn what_is_past_a_limit_is_refused() {
     for (items, code, cause) in [
         ("@g = global [4294967295 x float] zeroinitializer", "", "limit of 16 M"),
         ("", "%r = alloca [4294967295 x [4294967295 x {}]]", "limit of 16 M"),
-        ("", "%r = load [100000 x float], ptr %p", "used as one value"),
+        ("", "%r = load [100000 x float], ptr %p", "limit of 65536"),
         ("", "%r = load <2000 x float>, ptr %p", "1024"),
         ("%t = type opaque", "%r = alloca { %t }", "size is unknown"),
     ] {

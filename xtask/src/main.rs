@@ -6,6 +6,7 @@ mod corpus;
 mod generate;
 mod interpret;
 mod judges;
+mod package;
 mod quality;
 mod validator;
 
@@ -30,6 +31,8 @@ enum Task {
     Generate(generate::Args),
     /// Compare our validator with Microsoft's, on its containers and on faulty variants of them
     Validator(validator::Args),
+    /// Install and depend on the project from outside the checkout, and weigh the C library
+    Package,
 }
 
 fn main() -> Result<()> {
@@ -40,6 +43,7 @@ fn main() -> Result<()> {
         Task::Interpret(args) => interpret::run(&args),
         Task::Generate(args) => generate::run(&args),
         Task::Validator(args) => validator::run(&args),
+        Task::Package => package::run(),
     }
 }
 

@@ -4,6 +4,7 @@ mod compile;
 mod files;
 mod header;
 mod input;
+mod inspect;
 mod opt;
 mod report;
 mod settings;
@@ -21,6 +22,9 @@ Examples:
   dxilc compile blur.ll -o blur.dxil             Compile and sign a shader
   dxilc compile shaders/*.ll --out-dir build     Compile many, on all cores
   dxilc opt blur.ll --passes early-cse           Show what a pass does
+  dxilc dis blur.dxil                            Print a container as text
+  dxilc reflect blur.dxil --json                 List its bindings, for a tool
+  dxilc sign llvm.dxil -o signed.dxil            Sign what another compiler made
 
 The exit status is 0 on success, 1 if an input is refused, and 2 for wrong usage.";
 
@@ -43,6 +47,8 @@ enum Command {
     Opt(opt::Args),
     /// List the passes
     Passes,
+    #[command(flatten)]
+    Inspect(inspect::Command),
     /// Print a script that completes this command in a shell
     Completions {
         /// The shell that will read the script
@@ -57,6 +63,7 @@ fn main() -> ExitCode {
         Command::Compile(args) => compile::run(&args, &reporter),
         Command::Opt(args) => opt::run(&args),
         Command::Passes => opt::list_passes(),
+        Command::Inspect(command) => inspect::run(&command, &reporter),
         Command::Completions { shell } => {
             let mut script = io::Cursor::new(Vec::new());
             clap_complete::generate(shell, &mut Cli::command(), "dxilc", &mut script);

@@ -53,6 +53,13 @@ impl Reporter {
         });
     }
 
+    /// Tells a person something that is no error.
+    pub fn note(&self, text: &str) {
+        if matches!(self.format, MessageFormat::Human) {
+            log(&format!("note: {text}\n"));
+        }
+    }
+
     pub fn exit_code(self) -> ExitCode {
         self.status.into_inner().into()
     }

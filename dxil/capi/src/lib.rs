@@ -1,0 +1,137 @@
+//! The C interface of the compiler. `include/dxil.h` is generated from this crate.
+#![allow(unsafe_code)]
+
+mod result;
+
+use std::borrow::Cow;
+use std::ffi::{CStr, c_char, c_void};
+use std::panic::catch_unwind;
+
+use dxil::container::Signing;
+use dxil::ir::{Diagnostic, SourcePos};
+use dxil::passes::OptLevel;
+use dxil::{Compiler, Error, Options};
+
+use result::guarded;
+pub use result::{DxilDiagnostic, DxilResult, DxilStatus, dxil_result_free};
+
+/// How to compile. All zeros are the defaults: optimise, for what the module names.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct DxilOptions {
+    /// A profile such as `cs_6_6`, in place of the module's own, or null.
+    pub target: *const c_char,
+    /// The entry point to compile when the module has several, or null.
+    pub entry: *const c_char,
+    /// With `validator_minor`, the validator to write for, in place of the module's own, or 0.
+    pub validator_major: u32,
+    /// See `validator_major`.
+    pub validator_minor: u32,
+    /// Whether to do only what legal DXIL needs, as `-O0` does.
+    pub skip_optimization: bool,
+}
+
+/// A compiler. Keep one for each thread, and reuse it.
+#[derive(Debug)]
+pub struct DxilCompiler(Result<Compiler, Error>);
+
+/// A compiler with a copy of `options`, which may be null. A bad option is reported by `dxil_compile`.
+///
+/// # Safety
+/// The strings in `options` are null or end with a zero.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxil_compiler_new(options: Option<&DxilOptions>) -> Box<DxilCompiler> {
+    let options = options.copied().unwrap_or_default();
+    // SAFETY: the caller's promise.
+    let (target, entry) = unsafe { (string(options.target), string(options.entry)) };
+    let validator = (options.validator_major, options.validator_minor);
+    let compiler = catch_unwind(|| {
+        Ok(Compiler::new(Options {
+            target: target.map(|target| target.parse()).transpose()?,
+            entry: entry.map(Cow::into_owned),
+            validator_version: (validator != (0, 0)).then_some(validator),
+            opt_level: if options.skip_optimization { OptLevel::None } else { OptLevel::Full },
+            ..Options::default()
+        }))
+    });
+    Box::new(DxilCompiler(compiler.unwrap_or_else(|panic| Err(result::crash(&*panic)))))
+}
+
+/// Frees a compiler, which may be null. Its results stay valid.
+#[unsafe(no_mangle)]
+pub extern "C" fn dxil_compiler_free(compiler: Option<Box<DxilCompiler>>) {
+    drop(compiler);
+}
+
+/// Compiles LLVM IR text, or assembles DXIL text, to a signed container. The text is UTF-8, unless a
+/// byte-order mark says otherwise. Errors call it `name`, which may be null.
+///
+/// # Safety
+/// `text` points at `size` bytes, and `name` is null or ends with a zero. No other thread uses `compiler`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxil_compile(
+    compiler: Option<&mut DxilCompiler>,
+    name: *const c_char,
+    text: *const c_void,
+    size: usize,
+) -> *mut DxilResult {
+    guarded(|| {
+        let compiler =
+            compiler.ok_or_else(|| is_null("compiler"))?.0.as_mut().map_err(|error| error.clone())?;
+        // SAFETY: the caller's promise.
+        let (name, text) = unsafe { (string(name), bytes(text, size)?) };
+        match (compiler.compile(&encoding_rs::UTF_8.decode(text).0), name) {
+            (Ok(shader), _) => Ok(shader.into_bytes()),
+            (Err(error), Some(name)) => Err(error.in_file(name)),
+            (Err(error), None) => Err(error),
+        }
+    })
+}
+
+/// Validates a container from any compiler. The data is `signed` or `unsigned`; a wrong digest is an error.
+///
+/// # Safety
+/// `container` points at `size` bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxil_validate(container: *const c_void, size: usize) -> *mut DxilResult {
+    guarded(|| {
+        // SAFETY: the caller's promise.
+        let signing = dxil::validate::container(unsafe { bytes(container, size) }?)?;
+        Ok(if signing == Signing::Signed { "signed" } else { "unsigned" }.into())
+    })
+}
+
+/// Validates a container. The data is a copy of it with the right digest.
+///
+/// # Safety
+/// `container` points at `size` bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxil_sign(container: *const c_void, size: usize) -> *mut DxilResult {
+    guarded(|| {
+        // SAFETY: the caller's promise.
+        let mut copy = unsafe { bytes(container, size) }?.to_vec();
+        dxil::validate::sign(&mut copy).map(|()| copy)
+    })
+}
+
+/// # Safety
+/// `start` is null, or points at a string that ends with a zero.
+unsafe fn string<'a>(start: *const c_char) -> Option<Cow<'a, str>> {
+    // SAFETY: the caller's promise.
+    (!start.is_null()).then(|| unsafe { CStr::from_ptr(start) }.to_string_lossy())
+}
+
+/// # Safety
+/// `start` is null, or points at `size` bytes.
+unsafe fn bytes<'a>(start: *const c_void, size: usize) -> Result<&'a [u8], Error> {
+    match (start.is_null(), size) {
+        (_, 0) => Ok(&[]),
+        (true, _) => Err(is_null("input")),
+        // SAFETY: the caller's promise.
+        (false, _) => Ok(unsafe { std::slice::from_raw_parts(start.cast(), size) }),
+    }
+}
+
+fn is_null(what: &str) -> Error {
+    Diagnostic::new(SourcePos::NONE, format!("the {what} is a null pointer")).into()
+}
