@@ -2,6 +2,8 @@
 
 use dxil_ir::{Module, Result};
 
+use crate::{interface, link, lower, memory, optimize, resources};
+
 /// How much work a compile does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum OptLevel {
@@ -40,23 +42,95 @@ impl Pass {
     }
 }
 
-/// Every built-in pass.
-pub const PASSES: &[Pass] = &[
-    Pass {
-        name: "dxil-signatures",
-        summary: "Packs the signatures, and accesses inputs and outputs one scalar at a time",
-        run: crate::interface::signatures::run,
-    },
-    Pass {
-        name: "dxil-root-signature",
-        summary: "Checks the root signature against the bindings, and serialises it",
-        run: crate::interface::root_signature::run,
-    },
-    Pass {
-        name: "dxil-translate-metadata",
-        summary: "Writes DXIL's entry points and flags, and drops other metadata and attributes",
-        run: crate::interface::translate_metadata::run,
-    },
+macro_rules! passes {
+    ($($id:ident $name:literal $($module:ident)::+ $summary:literal;)*) => {
+        $(const $id: Pass = Pass { name: $name, summary: $summary, run: $($module)::+::run };)*
+
+        /// Every built-in pass.
+        pub const PASSES: &[Pass] = &[$($id),*];
+    };
+}
+
+passes! {
+    CBUFFER_ACCESS "dxil-cbuffer-access" resources::cbuffer_access "Turns cbuffer members into addresses in their cbuffer";
+    FINALIZE_LINKAGE "dxil-finalize-linkage" link::finalize_linkage "Picks the entry points and exports, and calls global constructors";
+    INLINE "inline" link::inline "Copies every callee into the external functions";
+    THREAD_CLEANUPS "thread-cleanups" optimize::thread_cleanups "Sends `break`, `continue` and `return` past clang's cleanup blocks";
+    FIX_IRREDUCIBLE "fix-irreducible" lower::irreducible "Gives every cycle one way in";
+    SROA "sroa" memory::sroa "Turns variables into SSA values";
+    POINTER_MERGES "dxil-pointer-merges" memory::pointer_merges "Removes phis, selects and comparisons of pointers";
+    MEM_INTRINSICS "dxil-mem-intrinsics" memory::mem_intrinsics "Expands `memcpy`, `memmove` and `memset`";
+    SIGNATURES "dxil-signatures" interface::signatures "Packs the signatures, and accesses inputs and outputs one scalar at a time";
+    RESOURCE_ACCESS "dxil-resource-access" resources::access "Turns accesses to resources into DXIL operations";
+    INTRINSIC_EXPANSION "dxil-intrinsic-expansion" lower::intrinsics "Writes arithmetic and wave intrinsics as DXIL operations";
+    SCALARIZER "scalarizer" lower::scalarizer "Replaces vectors, arrays and structs with their scalars";
+    INSTSIMPLIFY "instsimplify" optimize::instsimplify "Folds constants, simplifies algebra and follows known branches";
+    EARLY_CSE "early-cse" optimize::early_cse "Does that, computes each value once, and forwards stores to loads";
+    DCE "dce" optimize::dce "Removes instructions that no effect depends on";
+    SIMPLIFY_CFG "simplifycfg" optimize::simplify_cfg "Merges blocks, and turns small branches into selects";
+    LOOP_UNROLL "loop-unroll" optimize::unroll "Unrolls loops that ask for it or gain by it";
+    FORWARD_HANDLES "dxil-forward-handles" resources::forward_handles "Makes each handle where it is used";
+    FLATTEN_ARRAYS "dxil-flatten-arrays" memory::flatten_arrays "Stores what is left in memory as flat arrays of one scalar";
+    LICM "licm" optimize::licm "Moves invariant work out of loops";
+    MERGE_ACCESSES "dxil-merge-accesses" optimize::merge_accesses "Merges and narrows accesses to raw and structured buffers";
+    CONVERGENCE "dxil-convergence" lower::convergence "Keeps wave operations in their loops, and drops convergence tokens";
+    LEGALIZE "dxil-legalize" lower::legalize "Replaces the integer widths, instructions and addresses that DXIL lacks";
+    RESOURCE_BINDINGS "dxil-resource-bindings" resources::bindings "Assigns implicit registers, and checks ranges and counters";
+    OP_LOWER "dxil-op-lower" lower::op_lower "Lowers handles, lifetime markers and any intrinsic that is left";
+    PREPARE "dxil-prepare" lower::prepare "Removes `undef`, `unreachable` and the rest of what the validator refuses";
+    GLOBAL_DCE "globaldce" link::global_dce "Removes unused functions and globals";
+    ROOT_SIGNATURE "dxil-root-signature" interface::root_signature "Checks the root signature against the bindings, and serialises it";
+    TRANSLATE_METADATA "dxil-translate-metadata" interface::translate_metadata "Writes DXIL's entry points and flags, and drops other metadata and attributes";
+    TYPED_POINTERS "dxil-typed-pointers" lower::typed_pointers "Gives every pointer the pointee type that LLVM 3.7 needs";
+}
+
+/// One flat function for each entry point, of scalars and DXIL operations.
+const FLATTEN: &[Pass] = &[
+    CBUFFER_ACCESS,
+    FINALIZE_LINKAGE,
+    INLINE,
+    THREAD_CLEANUPS,
+    FIX_IRREDUCIBLE,
+    SROA,
+    POINTER_MERGES,
+    MEM_INTRINSICS,
+    SROA,
+    SIGNATURES,
+    RESOURCE_ACCESS,
+    INTRINSIC_EXPANSION,
+    SCALARIZER,
+];
+
+/// Handles and variables are given their last form as late as possible, when most have been folded away.
+const OPTIMIZE: &[Pass] = &[
+    EARLY_CSE,
+    DCE,
+    SIMPLIFY_CFG,
+    LOOP_UNROLL,
+    SROA,
+    FORWARD_HANDLES,
+    FLATTEN_ARRAYS,
+    LICM,
+    EARLY_CSE,
+    DCE,
+    SIMPLIFY_CFG,
+    MERGE_ACCESSES,
+];
+
+/// What legal DXIL needs of the same stretch.
+const UNOPTIMIZED: &[Pass] = &[INSTSIMPLIFY, DCE, FORWARD_HANDLES, FLATTEN_ARRAYS, INSTSIMPLIFY, DCE];
+
+/// DXIL's own rules, bindings and metadata.
+const FINISH: &[Pass] = &[
+    CONVERGENCE,
+    LEGALIZE,
+    RESOURCE_BINDINGS,
+    OP_LOWER,
+    PREPARE,
+    GLOBAL_DCE,
+    ROOT_SIGNATURE,
+    TRANSLATE_METADATA,
+    TYPED_POINTERS,
 ];
 
 /// A flat list of passes.
@@ -68,7 +142,23 @@ pub struct Pipeline {
 
 impl Pipeline {
     /// The passes that take a front end's output to DXIL.
-    pub fn new(_level: OptLevel) -> Self {
-        Self { passes: PASSES.to_vec() }
+    pub fn new(level: OptLevel) -> Self {
+        let middle = match level {
+            OptLevel::None => UNOPTIMIZED,
+            OptLevel::Full => OPTIMIZE,
+        };
+        Self { passes: [FLATTEN, middle, FINISH].concat() }
+    }
+
+    /// Adds `pass` after the first one called `name`.
+    ///
+    /// # Errors
+    /// No pass is called that.
+    pub fn insert_after(&mut self, name: &str, pass: Pass) -> Result<()> {
+        let Some(index) = self.passes.iter().position(|known| known.name == name) else {
+            dxil_ir::bail!(dxil_ir::SourcePos::NONE, "the pipeline has no pass called `{name}`");
+        };
+        self.passes.insert(index + 1, pass);
+        Ok(())
     }
 }

@@ -51,6 +51,12 @@ impl InstData {
             args: EntityList::new(),
         }
     }
+
+    /// The same instruction, doing `op` instead.
+    #[must_use]
+    pub fn with_op(self, op: Op) -> Self {
+        Self { op, ..self }
+    }
 }
 
 /// The code of a function. Index it with an [`Inst`].

@@ -7,7 +7,7 @@ mod floats;
 mod integers;
 mod known_bits;
 
-use crate::{BinOp, CastOp, Cursor, DxOp, Flags, Intrinsic, Op, Type, Value};
+use crate::{BinOp, CastOp, Cursor, DxOp, Flags, FloatPredicate, Intrinsic, Op, Type, Value};
 
 impl Cursor<'_> {
     /// A simpler value that equals the operation, if there is one. It may be a new instruction, added here.
@@ -42,6 +42,8 @@ impl Cursor<'_> {
             (Op::Binary(kind), &[a, b]) if kind.is_float() => self.simplify_float(kind, ty, flags, a, b),
             (Op::Binary(kind), &[a, b]) => self.simplify_integer(kind, ty, a, b),
             (Op::ICmp(predicate), &[a, b]) => self.simplify_comparison(predicate, a, b),
+            (Op::FCmp(FloatPredicate::True), _) => Some(Value::TRUE),
+            (Op::FCmp(FloatPredicate::False), _) => Some(Value::FALSE),
             (Op::FNeg, &[value]) => self.operand_of(value, Op::FNeg),
             (Op::Cast(kind), &[value]) => self.simplify_cast(kind, ty, value),
             (Op::Dx(DxOp::IMax | DxOp::IMin | DxOp::UMax | DxOp::UMin), &[a, b]) => (a == b).then_some(a),

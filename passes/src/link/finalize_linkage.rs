@@ -1,0 +1,150 @@
+//! `dxil-finalize-linkage`: decides what the container exports.
+//!
+//! Requires a target. Afterwards the entry point, or each entry point and export of a library, is external,
+//! all other definitions are internal, and global constructors are called by the functions that need them.
+//! DXIL has no weak linkage and runs no constructors.
+//!
+//! ```llvm
+//! @llvm.global_ctors = appending global [1 x …] [… @init …]      ; gone
+//! define hidden void @helper() { … }                             define internal void @helper() { … }
+//! define void @main() "hlsl.shader"="compute" { … }              define void @main() … { call void @init() … }
+//! ```
+
+use dxil_ir::{
+    AddressSpace, Attributes, Const, ConstKind, Diagnostic, Flags, FuncId, Linkage, Module, Op, Result,
+    SourcePos, Stage, Type, bail,
+};
+
+use super::global_dce::Uses;
+use crate::Context;
+use crate::analysis::holds_resource;
+
+pub(crate) fn run(module: &mut Module, context: &Context) -> Result<()> {
+    let entry = choose_entry(module, context.entry.as_deref())?;
+    let mut roots = Vec::new();
+    let defined: Vec<FuncId> = module.bodies().map(|(id, _)| id).collect();
+    for id in defined {
+        let function = &module.functions[id];
+        let is_export =
+            function.linkage == Linkage::External && !function.attributes.contains(Attributes::HIDDEN);
+        let is_root = entry.map_or(is_export || module.entry_stage(id).is_some(), |entry| entry == id);
+        module.functions[id].linkage = if is_root { Linkage::External } else { Linkage::Internal };
+        roots.extend(is_root.then_some(id));
+    }
+    for constructor in take_constructors(module)?.into_iter().rev() {
+        for &root in &roots {
+            call_constructor(module, root, constructor)?;
+        }
+    }
+    Ok(())
+}
+
+/// The one entry point to compile. A library keeps them all, and gives `None`.
+fn choose_entry(module: &mut Module, wanted: Option<&str>) -> Result<Option<FuncId>> {
+    let mut target = module.require_target()?;
+    if target.stage == Stage::Library && wanted.is_none() {
+        return Ok(None);
+    }
+    let name = |id: FuncId| &module.symbols[module.functions[id].name];
+    let entries = module.bodies().filter_map(|(id, _)| Some((id, module.entry_stage(id)?)));
+    let entries: Vec<(FuncId, Stage)> = entries.collect();
+    let mut matching = entries.iter().filter(|&&(id, _)| wanted.is_none_or(|wanted| wanted == name(id)));
+    let (message, pos) = match (matching.next(), matching.next(), wanted) {
+        (Some(&(entry, stage)), None, _) => {
+            if target.stage == Stage::Library && stage.profile_prefix() != "lib" {
+                target.stage = stage;
+                module.target = Some(target);
+            }
+            return Ok(Some(entry));
+        }
+        (Some(_), Some(&(second, _)), _) => {
+            ("the module has several entry points".into(), module.functions[second].pos)
+        }
+        (None, _, Some(wanted)) => {
+            (format!("the module has no entry point called `{wanted}`"), SourcePos::NONE)
+        }
+        (None, _, None) => {
+            let first = module.bodies().next().map(|(id, _)| module.functions[id].pos);
+            ("the module has no entry point".into(), first.unwrap_or_default())
+        }
+    };
+    let names: Vec<&str> = entries.iter().map(|&(id, _)| name(id)).collect();
+    Err(Diagnostic::new(pos, message).with_help(match names.is_empty() {
+        true => format!("an entry point has the attribute `\"hlsl.shader\"=\"{}\"`", target.stage),
+        false => format!("choose one with `-E`: `{}`", names.join("`, `")),
+    }))
+}
+
+/// Removes LLVM's special globals, and returns the constructors that they list, in the order that they run.
+fn take_constructors(module: &mut Module) -> Result<Vec<FuncId>> {
+    let mut constructors = Vec::new();
+    let Module { globals, symbols, constants, .. } = module;
+    for (_, global) in globals.iter_mut().filter(|(_, global)| !global.removed) {
+        let name = &symbols[global.name];
+        global.removed = name.starts_with("llvm.");
+        let Some(init) = global.init else { continue };
+        if name == "llvm.global_ctors" {
+            constructors.extend(constants.operands(init).iter().filter_map(|&row| {
+                match *constants.operands(row) {
+                    [priority, function, ..] => match constants[function].kind {
+                        ConstKind::Function(function) => Some((constants.bits(priority), function)),
+                        _ => None,
+                    },
+                    _ => None,
+                }
+            }));
+        } else if !global.removed && has_address(constants, init) {
+            bail!(
+                global.pos,
+                "`@{name}` starts out holding an address, and DXIL keeps no pointers in memory"
+            );
+        }
+    }
+    constructors.sort_by_key(|&(priority, _)| priority);
+    Ok(constructors.into_iter().map(|(_, function)| function).collect())
+}
+
+fn has_address(constants: &dxil_ir::Constants, constant: Const) -> bool {
+    matches!(constants[constant].kind, ConstKind::Global(_) | ConstKind::Function(_))
+        || constants.operands(constant).iter().any(|&operand| has_address(constants, operand))
+}
+
+fn call_constructor(module: &mut Module, root: FuncId, constructor: FuncId) -> Result<()> {
+    let function = &module.functions[constructor];
+    if function.result != Type::VOID || !function.params.is_empty() {
+        bail!(function.pos, "a global constructor must take and return nothing");
+    }
+    // clang has already called its own constructor from each entry point.
+    let is_called =
+        module.entry_stage(root).is_some() && module.symbols[function.name].starts_with("_GLOBAL__sub_I_");
+    if is_called || root == constructor {
+        return Ok(());
+    }
+    if module.entry_stage(root).is_none() {
+        refuse_shared_state(module, constructor)?;
+    }
+    module.edit(root, |cursor| {
+        if !cursor.body.layout.insts().any(|inst| cursor.body[inst].op == Op::Call(constructor)) {
+            cursor.at_entry().insert(Op::Call(constructor), Type::VOID, Flags::empty(), &[]);
+        }
+    });
+    Ok(())
+}
+
+/// An export runs the constructor at each call. That is right for handles, and wrong for other variables.
+fn refuse_shared_state(module: &Module, constructor: FuncId) -> Result<()> {
+    let uses = Uses::from(module, [constructor]);
+    for (_, global) in module.live_globals().filter(|&(id, _)| uses.globals[id]) {
+        if global.space == AddressSpace::PRIVATE
+            && !global.is_constant
+            && !holds_resource(&module.types, global.ty)
+        {
+            let name = &module.symbols[global.name];
+            bail!(
+                global.pos,
+                "`@{name}` is initialised by code, which a library's exported functions cannot run once"
+            );
+        }
+    }
+    Ok(())
+}

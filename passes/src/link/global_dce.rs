@@ -1,0 +1,95 @@
+//! `globaldce`: removes the functions and global variables that no external function reaches.
+//!
+//! The validator refuses unused definitions and declarations.
+//!
+//! ```llvm
+//! @table = internal constant [2 x i32] [i32 1, i32 2]      ; gone
+//! define internal void @unused() { … }                     ; gone
+//! define void @main() { ret void }                         define void @main() { ret void }
+//! ```
+
+use cranelift_entity::SecondaryMap;
+use dxil_ir::{Const, ConstKind, FuncId, GlobalId, Linkage, Md, MdData, Module, Op, Result};
+
+use crate::Context;
+
+pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
+    let roots =
+        module.bodies().map(|(id, _)| id).filter(|&id| module.functions[id].linkage == Linkage::External);
+    let mut uses = Uses::from(module, roots);
+    // A library's resources are globals that its metadata names.
+    for &list in module.named_metadata("dx.resources").iter().flat_map(|&node| module.metadata.operands(node))
+    {
+        let symbols =
+            module.metadata.operands(list).iter().filter_map(|&row| module.metadata.operands(row).get(1));
+        symbols.filter_map(|&symbol| module.md_as_const(symbol)).for_each(|symbol| uses.note(module, symbol));
+    }
+    let unused = module.live_functions().map(|(id, _)| id).filter(|&id| !uses.functions[id]);
+    for id in unused.collect::<Vec<_>>() {
+        module.remove_function(id);
+    }
+    module.globals.iter_mut().for_each(|(id, global)| global.removed |= !uses.globals[id]);
+    forget_removed(module);
+    Ok(())
+}
+
+/// Drops the nodes of named metadata that describe a removed function or global.
+pub(super) fn forget_removed(module: &mut Module) {
+    let mut named = std::mem::take(&mut module.metadata.named);
+    let is_removed = |&md: &Md| match module.metadata.get(md) {
+        MdData::Value(constant) => match module.constants[constant].kind {
+            ConstKind::Function(function) => module.functions[function].removed,
+            ConstKind::Global(global) => module.globals[global].removed,
+            _ => false,
+        },
+        _ => false,
+    };
+    for list in &mut named {
+        list.nodes.retain(|&node| !module.metadata.operands(node).iter().any(is_removed));
+    }
+    module.metadata.named = named;
+}
+
+/// What some functions use, directly or not.
+#[derive(Default)]
+pub(super) struct Uses {
+    pub(super) functions: SecondaryMap<FuncId, bool>,
+    pub(super) globals: SecondaryMap<GlobalId, bool>,
+    pending: Vec<FuncId>,
+}
+
+impl Uses {
+    pub(super) fn from(module: &Module, roots: impl IntoIterator<Item = FuncId>) -> Self {
+        let mut uses = Self::default();
+        roots.into_iter().for_each(|root| uses.note_function(root));
+        while let Some(function) = uses.pending.pop() {
+            let Some(body) = &module.functions[function].body else { continue };
+            for inst in body.layout.insts() {
+                if let Op::Call(callee) = body[inst].op {
+                    uses.note_function(callee);
+                }
+                body.operands(inst)
+                    .filter_map(|arg| arg.as_const())
+                    .for_each(|constant| uses.note(module, constant));
+            }
+        }
+        uses
+    }
+
+    fn note_function(&mut self, function: FuncId) {
+        if !std::mem::replace(&mut self.functions[function], true) {
+            self.pending.push(function);
+        }
+    }
+
+    fn note(&mut self, module: &Module, constant: Const) {
+        match &module.constants[constant].kind {
+            ConstKind::Function(function) => self.note_function(*function),
+            ConstKind::Global(global) => self.globals[*global] = true,
+            ConstKind::Aggregate(parts) | ConstKind::Expr(_, _, parts) => {
+                parts.iter().for_each(|&part| self.note(module, part));
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! From what LLVM allows to what DXIL allows.
+
+pub(crate) mod convergence;
+pub(crate) mod intrinsics;
+pub(crate) mod irreducible;
+pub(crate) mod legalize;
+pub(crate) mod op_lower;
+pub(crate) mod prepare;
+pub(crate) mod scalarizer;
+pub(crate) mod typed_pointers;

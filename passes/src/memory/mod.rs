@@ -1,0 +1,6 @@
+//! From variables in memory to SSA values, and to flat arrays where an index is not known.
+
+pub(crate) mod flatten_arrays;
+pub(crate) mod mem_intrinsics;
+pub(crate) mod pointer_merges;
+pub(crate) mod sroa;

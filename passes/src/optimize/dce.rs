@@ -1,0 +1,65 @@
+//! `dce`: removes the instructions that no effect depends on, cycles of phis included.
+//!
+//! ```llvm
+//! %unused = add i32 %a, 1      ; gone
+//! store i32 %a, ptr @out       store i32 %a, ptr @out
+//! ```
+
+use cranelift_entity::EntityRef;
+use dxil_ir::{Cursor, Effects, Flags, InstData, Module, Result, Value};
+
+use crate::Context;
+
+pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
+    module.edit_bodies(|cursor| {
+        sweep(cursor);
+        Ok(())
+    })
+}
+
+pub(crate) fn sweep(cursor: &mut Cursor<'_>) {
+    sweep_keeping(cursor, |_| false);
+}
+
+/// Removes dead instructions, counting those that `keep` picks as effects.
+#[inline]
+pub(crate) fn sweep_keeping(cursor: &mut Cursor<'_>, keep: impl Fn(&InstData) -> bool) {
+    let body = &mut *cursor.body;
+    let mut all = Vec::with_capacity(body.inst_id_count());
+    for block in body.layout.blocks() {
+        all.extend(body.layout.block_insts(block));
+    }
+    // Going backwards, nearly every user is met before its operands. The rest wait in `missed`.
+    let mut marks = vec![Mark::Unseen; body.inst_id_count()];
+    let (mut missed, mut dead) = (Vec::new(), Vec::new());
+    while let Some(inst) = missed.pop().or_else(|| all.pop()) {
+        let data = &body[inst];
+        let has_effect = || {
+            data.op.is_terminator()
+                || data.op.effects().contains(Effects::WRITES)
+                || data.flags.contains(Flags::VOLATILE)
+        };
+        if marks[inst.index()] != Mark::Live && !has_effect() && !keep(data) {
+            marks[inst.index()] = Mark::Passed;
+            dead.push(inst);
+            continue;
+        }
+        marks[inst.index()] = Mark::Live;
+        for operand in body.operands(inst).filter_map(Value::as_inst) {
+            if std::mem::replace(&mut marks[operand.index()], Mark::Live) == Mark::Passed {
+                missed.push(operand);
+            }
+        }
+    }
+    dead.into_iter()
+        .filter(|inst| marks[inst.index()] != Mark::Live)
+        .for_each(|inst| body.layout.remove_inst(inst));
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mark {
+    Unseen,
+    /// Met, and dead so far.
+    Passed,
+    Live,
+}

@@ -1,0 +1,232 @@
+//! `early-cse`: computes each value once, forwards stores to loads, and drops stores that are overwritten.
+//!
+//! It rides on the sweep of `instsimplify`. An instruction is replaced by an equal one that dominates it. A read
+//! also needs that nothing has written its memory since: each variable is apart from the others and from
+//! resources, all UAVs may alias, and other resources never change. Convergent operations are left alone.
+//!
+//! ```llvm
+//! store i32 %x, ptr @g          store i32 %x, ptr @g
+//! %a = load i32, ptr @g         %b = add i32 %x, 1
+//! %b = add i32 %a, 1            ; the users of %c take %b
+//! %c = add i32 %x, 1
+//! ```
+
+use std::hash::{BuildHasher, Hasher};
+
+use dxil_ir::analysis::Dominators;
+use dxil_ir::{Align, Block, Cursor, Effects, Flags, Inst, Intrinsic, Module, Op, Result, Type, Value};
+use hashbrown::hash_table::Entry;
+use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
+
+use super::instsimplify::{Rider, sweep};
+use crate::Context;
+use crate::analysis::{Address, accessed, reads_constant_state, resource_pointer, variable_type};
+
+pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
+    module.edit_bodies(|cursor| {
+        eliminate(cursor);
+        Ok(())
+    })
+}
+
+pub(crate) fn eliminate(cursor: &mut Cursor<'_>) {
+    let table = HashTable::with_capacity(cursor.body.inst_id_count().min(4096) / 2);
+    sweep(
+        cursor,
+        &mut Available { table, hasher: DefaultHashBuilder::default(), history: History::default() },
+    );
+}
+
+struct Available {
+    table: HashTable<Seen>,
+    hasher: DefaultHashBuilder,
+    history: History,
+}
+
+#[derive(Clone, Copy)]
+struct Seen {
+    hash: u64,
+    inst: Inst,
+    time: u32,
+}
+
+/// What makes two instructions give one value. A store counts as the load that would follow it.
+#[derive(Clone, Copy)]
+struct Key<'a> {
+    op: Op,
+    ty: Type,
+    args: &'a [Value],
+}
+
+impl<'a> Key<'a> {
+    #[inline]
+    fn of(cursor: &'a Cursor<'_>, inst: Inst) -> Self {
+        let (data, args) = (&cursor.body[inst], cursor.body.stored_args(inst));
+        match data.op {
+            Op::Load(_) => Self { op: Op::Load(Align::NONE), ty: data.ty, args },
+            Op::Store(_) => Self { op: Op::Load(Align::NONE), ty: cursor.ty(args[0]), args: &args[1..] },
+            op => Self { op, ty: data.ty, args },
+        }
+    }
+
+    #[inline]
+    fn swaps(self) -> bool {
+        matches!(self.op, Op::Binary(op) if op.is_commutative())
+    }
+
+    #[inline]
+    fn hash(self, hasher: &DefaultHashBuilder) -> u64 {
+        use std::hash::Hash;
+        let mut state = hasher.build_hasher();
+        self.op.hash(&mut state);
+        match *self.args {
+            [a, b] if self.swaps() => (a.min(b), a.max(b)).hash(&mut state),
+            _ => self.args.iter().for_each(|arg| arg.hash(&mut state)),
+        }
+        state.finish()
+    }
+
+    #[inline]
+    fn matches(self, other: Self) -> bool {
+        let same_args =
+            || self.args == other.args || self.swaps() && self.args.iter().eq(other.args.iter().rev());
+        self.op == other.op && self.ty == other.ty && same_args()
+    }
+}
+
+impl Rider for Available {
+    fn enter_block(&mut self, is_join: bool) {
+        if is_join {
+            self.history.touch(Memory::Any, Effects::all());
+        }
+    }
+
+    #[inline]
+    fn visit(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+        dominators: &Dominators<'_>,
+        block: Block,
+        inst: Inst,
+    ) -> Option<Value> {
+        let (data, effects) = (cursor.body[inst], cursor.body[inst].op.effects());
+        if data.op.is_terminator() || matches!(data.op, Op::Alloca(..)) || effects == Effects::CONVERGENT {
+            return None;
+        }
+        let memory = if effects.is_empty() { Memory::Constant } else { Memory::of(cursor, inst) };
+        let is_store = matches!(data.op, Op::Store(_));
+        if !is_store && !(effects - Effects::READS).is_empty() || data.flags.contains(Flags::VOLATILE) {
+            self.history.touch(memory, effects);
+            return None;
+        }
+        let key = Key::of(cursor, inst);
+        let hash = key.hash(&self.hasher);
+        let entry = self.table.entry(
+            hash,
+            |seen| seen.hash == hash && key.matches(Key::of(cursor, seen.inst)),
+            |seen| seen.hash,
+        );
+        if let Entry::Occupied(found) = &entry
+            && let Seen { inst: earlier, time, .. } = *found.get()
+            && let Some(home) = cursor.body.layout.block_of(earlier)
+        {
+            let was_store = matches!(cursor.body[earlier].op, Op::Store(_));
+            let reaches = home == block || data.op != Op::Phi && dominators.dominates(home, block);
+            if is_store {
+                if was_store && home == block && self.history.last(memory).read <= time {
+                    cursor.body.layout.remove_inst(earlier);
+                }
+            } else if reaches && self.history.last(memory).written <= time {
+                if was_store {
+                    return Some(cursor.body.arg(earlier, 0));
+                }
+                // The one that stays may assume only what both did.
+                let (kept, marks) = (cursor.body[earlier].flags, Flags::PRECISE | Flags::NON_UNIFORM);
+                cursor.body[earlier].flags = kept & data.flags | (kept | data.flags) & marks;
+                return Some(earlier.into());
+            }
+        }
+        self.history.touch(memory, effects);
+        entry.insert(Seen { hash, inst, time: self.history.now });
+        None
+    }
+}
+
+/// What an instruction reads or writes.
+#[derive(Clone, Copy)]
+enum Memory {
+    Constant,
+    Variable(Value),
+    /// UAVs, outputs, and the rest of the device's state.
+    Device,
+    Any,
+}
+
+impl Memory {
+    fn of(cursor: &Cursor<'_>, inst: Inst) -> Self {
+        let op = cursor.body[inst].op;
+        let marked = matches!(op, Op::Intrinsic(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd));
+        let pointer = accessed(cursor, inst).map(|(pointer, _)| pointer);
+        if let Some(pointer) = pointer.or_else(|| cursor.body.operands(inst).next_back().filter(|_| marked)) {
+            let root = Address::of(cursor, pointer).root;
+            return match cursor.as_global(root) {
+                Some(global) if cursor.module.globals[global].is_constant => Self::Constant,
+                _ if variable_type(cursor, root).is_some() => Self::Variable(root),
+                _ if resource_pointer(cursor, root).is_some() => Self::Device,
+                _ => Self::Any,
+            };
+        }
+        if !op.effects().contains(Effects::WRITES) && reads_constant_state(cursor, inst) {
+            return Self::Constant;
+        }
+        let takes_pointer =
+            cursor.body.operands(inst).any(|arg| cursor.module.types.is_pointer(cursor.ty(arg)));
+        if takes_pointer || op.effects().is_all() { Self::Any } else { Self::Device }
+    }
+}
+
+/// When something was last read and written.
+#[derive(Clone, Copy, Default)]
+struct Times {
+    read: u32,
+    written: u32,
+}
+
+#[derive(Default)]
+struct History {
+    now: u32,
+    variables: HashMap<Value, Times>,
+    device: Times,
+    /// Accesses that could have been to anything.
+    unknown: Times,
+    /// All accesses.
+    latest: Times,
+}
+
+impl History {
+    #[inline]
+    fn touch(&mut self, memory: Memory, effects: Effects) {
+        let times = match memory {
+            Memory::Constant => return,
+            Memory::Variable(root) => self.variables.entry(root).or_default(),
+            Memory::Device => &mut self.device,
+            Memory::Any => &mut self.unknown,
+        };
+        self.now += 1;
+        for times in [times, &mut self.latest] {
+            times.read = if effects.contains(Effects::READS) { self.now } else { times.read };
+            times.written = if effects.contains(Effects::WRITES) { self.now } else { times.written };
+        }
+    }
+
+    #[inline]
+    fn last(&self, memory: Memory) -> Times {
+        let own = match memory {
+            Memory::Constant => return Times::default(),
+            Memory::Variable(root) => self.variables.get(&root).copied().unwrap_or_default(),
+            Memory::Device => self.device,
+            Memory::Any => self.latest,
+        };
+        Times { read: own.read.max(self.unknown.read), written: own.written.max(self.unknown.written) }
+    }
+}

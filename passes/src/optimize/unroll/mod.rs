@@ -1,0 +1,180 @@
+//! `loop-unroll`: replaces a loop that runs a known number of times with copies of its body.
+//!
+//! `[unroll]` is honoured up to [`limits::UNROLLED_INSTRUCTIONS`], and `[loop]` always. Without a hint, a loop
+//! is unrolled when that makes it no larger, or gets a small local array out of memory. A loop that stays
+//! keeps its hint for the driver.
+//!
+//! ```llvm
+//! loop:                                                   store i32 0, ptr %p
+//!   %i = phi i32 [0, %entry], [%next, %loop]              store i32 1, ptr %p
+//!   store i32 %i, ptr %p
+//!   %next = add i32 %i, 1
+//!   %more = icmp ult i32 %next, 2
+//!   br i1 %more, label %loop, label %done
+//! ```
+
+mod copies;
+mod trips;
+
+use cranelift_entity::SecondaryMap;
+use cranelift_entity::packed_option::PackedOption;
+use dxil_ir::analysis::{Cfg, Dominators};
+use dxil_ir::{Block, Cursor, LoopHint, Module, Op, Result, limits};
+
+use super::{dce, early_cse, simplify_cfg};
+use crate::Context;
+use crate::analysis::{Address, Loop, Loops, accessed};
+use crate::lower::{convergence, scalarizer};
+use crate::memory::{pointer_merges, sroa};
+use crate::rewrite::{funnel, reachable_cfg, spill, trim_phis};
+
+/// Each round unrolls one level of a nest, whose inner counts may depend on the outer counter.
+const ROUNDS: usize = 12;
+/// The most iterations of a loop without a hint.
+const UNASKED_TRIPS: usize = 32;
+/// The instructions that a local array is worth.
+const ARRAY_BUDGET: usize = 320;
+/// The instructions of a loop that only count: phi, step, comparison and two branches.
+const OVERHEAD: usize = 5;
+
+pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
+    module.edit_bodies(|cursor| {
+        let mut budget = limits::UNROLLED_INSTRUCTIONS;
+        for _ in 0..ROUNDS {
+            if !round(cursor, &mut budget)? {
+                break;
+            }
+        }
+        Ok(())
+    })
+}
+
+/// A loop that is ready to be unrolled.
+struct Rolled {
+    entry: Block,
+    latch: Block,
+    /// In reverse postorder, so the header is first.
+    blocks: Vec<Block>,
+    /// The most times that the header runs.
+    trips: usize,
+}
+
+/// Returns whether anything changed.
+fn round(cursor: &mut Cursor<'_>, budget: &mut usize) -> Result<bool> {
+    let cfg = reachable_cfg(cursor.body);
+    if !cfg.has_cycle() {
+        return Ok(false);
+    }
+    // A block whose wave operation belongs to an iteration must be copied with it.
+    if convergence::keep_in_loops(cursor) {
+        return Ok(true);
+    }
+    let dominators = Dominators::new(&cfg);
+    let loops = Loops::new(&cfg, &dominators);
+    let mut planner = Planner {
+        cfg: &cfg,
+        dominators: &dominators,
+        loops: &loops,
+        owners: SecondaryMap::new(),
+        funnels: vec![],
+    };
+    let chosen: Vec<Rolled> =
+        loops.outermost_first().filter_map(|id| planner.plan(cursor, id, budget)).collect();
+    if chosen.is_empty() {
+        planner.funnels.iter().for_each(|(sources, header)| funnel(cursor, sources, *header));
+        return Ok(!planner.funnels.is_empty());
+    }
+
+    let owners = &planner.owners;
+    let spilled = spill(cursor, |body, value, _, used_in| {
+        body.layout
+            .block_of(value)
+            .is_some_and(|home| owners[home].is_some() && owners[home] != owners[used_in])
+    });
+    let mut copier = copies::Copier::default();
+    chosen.iter().for_each(|rolled| copier.unroll(cursor, rolled));
+    let cfg = reachable_cfg(cursor.body);
+    trim_phis(cursor.body, &cfg);
+    sroa::promote_locals(cursor);
+    if spilled.iter().any(|&ty| cursor.module.types.bits(ty).is_none()) {
+        pointer_merges::remove_merges(cursor)?;
+        scalarizer::scalarize(cursor)?;
+    }
+    early_cse::eliminate(cursor);
+    dce::sweep(cursor);
+    simplify_cfg::simplify(cursor);
+    Ok(true)
+}
+
+struct Planner<'a> {
+    cfg: &'a Cfg,
+    dominators: &'a Dominators<'a>,
+    loops: &'a Loops,
+    /// The chosen loop that each block is in.
+    owners: SecondaryMap<Block, PackedOption<Loop>>,
+    /// Edges to merge, so that a loop which asks to be unrolled has one way in and one way round.
+    funnels: Vec<(Vec<Block>, Block)>,
+}
+
+impl Planner<'_> {
+    fn plan(&mut self, cursor: &mut Cursor<'_>, id: Loop, budget: &mut usize) -> Option<Rolled> {
+        let header = Some(self.loops.header(id)).filter(|&header| self.owners[header].is_none())?;
+        let sources = self
+            .cfg
+            .predecessors(header)
+            .iter()
+            .filter(|&&source| !convergence::is_break_edge(cursor, source, header));
+        let (latches, entries): (Vec<Block>, Vec<Block>) =
+            sources.partition(|&&source| self.loops.contains(id, source));
+        let hint =
+            latches.iter().find_map(|&latch| cursor.body[cursor.body.terminator(latch)].hints.looping());
+        let most_trips = match hint {
+            Some(LoopHint::Unroll) => *budget / OVERHEAD,
+            Some(LoopHint::UnrollBy(count)) => count as usize + 1,
+            None if self.loops.is_innermost(id) => UNASKED_TRIPS,
+            _ => return None,
+        };
+        let is_preheader = |block| cursor.body[cursor.body.terminator(block)].op == Op::Br;
+        let (entry, latch) = match (&*entries, &*latches) {
+            (&[entry], &[latch]) if is_preheader(entry) => (entry, latch),
+            _ => {
+                self.funnels
+                    .extend(hint.map(|_| (if latches.len() > 1 { latches } else { entries }, header)));
+                return None;
+            }
+        };
+        let trips = trips::count(cursor, self.dominators, self.loops, id, [entry, latch], most_trips)?;
+        let blocks = self.blocks_of(id);
+        let insts = || blocks.iter().flat_map(|&block| cursor.body.layout.block_insts(block));
+        let size = insts().count();
+        // A loop that tests first runs its header once more than its body.
+        let tests_first = !matches!(cursor.body[cursor.body.terminator(latch)].op, Op::CondBr);
+        let unrolled = size.saturating_sub(OVERHEAD).max(1) * (trips - usize::from(tests_first));
+        let indexes_local = |inst| {
+            let address = accessed(cursor, inst).map(|(pointer, _)| Address::of(cursor, pointer));
+            address.is_some_and(|at| {
+                at.offset.known().is_none() && matches!(cursor.def(at.root), Some((_, Op::Alloca(..))))
+            })
+        };
+        let pays = hint.is_some()
+            || unrolled <= size + OVERHEAD
+            || unrolled <= ARRAY_BUDGET && insts().any(indexes_local);
+        *budget = budget.checked_sub(size * trips).filter(|_| pays)?;
+        blocks.iter().for_each(|&block| self.owners[block] = id.into());
+        Some(Rolled { entry, latch, blocks, trips })
+    }
+
+    fn blocks_of(&self, id: Loop) -> Vec<Block> {
+        let header = self.loops.header(id);
+        let mut found: hashbrown::HashSet<Block> = [header].into();
+        let mut pending = self.cfg.back_edges(header).to_vec();
+        while let Some(block) = pending.pop() {
+            if self.loops.contains(id, block) && found.insert(block) {
+                pending.extend(self.cfg.predecessors(block));
+            }
+        }
+        let mut blocks: Vec<Block> = found.into_iter().collect();
+        blocks.sort_unstable_by_key(|&block| self.cfg.rank(block));
+        blocks
+    }
+}

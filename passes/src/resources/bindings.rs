@@ -1,0 +1,148 @@
+//! `dxil-resource-bindings`: gives registers to the resources that have none, and checks them all.
+//!
+//! Requires that each handle comes straight from its binding, and that unused ones are gone: as in DXC, they
+//! take no register. In order of declaration, each resource gets the first free range of its class and space,
+//! and an unbounded array the last. Ranges may not overlap, and a counter moves one way only.
+//!
+//! ```llvm
+//! @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 2, …)              ; u0 and u1
+//! @llvm.dx.resource.handlefromimplicitbinding(i32 7, i32 0, i32 1, …)      …handlefrombinding(i32 0, i32 2, i32 1, …)
+//! ```
+
+use std::collections::BTreeMap;
+
+use dxil_container::ResourceClass;
+use dxil_ir::{Cursor, Diagnostic, DxOp, Module, Op, Result, SourcePos, bail};
+use hashbrown::HashMap;
+
+use super::binding::{Binding, Handle, Place, makes_handle};
+use crate::Context;
+use crate::analysis::ResourceType;
+use crate::rewrite::visit_insts;
+
+pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
+    let mut used = Used::default();
+    module.edit_bodies(|cursor| visit_insts(cursor, |cursor, inst| used.note(cursor, inst)))?;
+    used.resources.sort_by_key(|resource| resource.binding.place);
+
+    let mut registers = Registers::default();
+    let mut chosen = HashMap::new();
+    for resource in &used.resources {
+        let first = registers.take(module, resource)?;
+        if matches!(resource.binding.place, Place::Implicit(_)) {
+            chosen.insert(resource.binding, first);
+        }
+    }
+    if chosen.is_empty() {
+        return Ok(());
+    }
+    module.edit_bodies(|cursor| {
+        visit_insts(cursor, |cursor, inst| {
+            if makes_handle(cursor.body[inst].op)
+                && let mut handle = Handle::read(cursor, inst)?
+                && let Some(&first) = chosen.get(&handle.binding)
+            {
+                handle.binding.place = Place::Register(first);
+                let bound = handle.emit(cursor.before(inst));
+                cursor.body.replace(inst, bound);
+            }
+            Ok(())
+        })
+    })
+}
+
+struct UsedResource {
+    binding: Binding,
+    class: ResourceClass,
+    pos: SourcePos,
+}
+
+#[derive(Default)]
+struct Used {
+    resources: Vec<UsedResource>,
+    /// Each resource, and whether its counter goes up, once that is seen.
+    counts_up: HashMap<Binding, Option<bool>>,
+}
+
+impl Used {
+    fn note(&mut self, cursor: &mut Cursor<'_>, inst: dxil_ir::Inst) -> Result<()> {
+        let (op, pos) = (cursor.body[inst].op, cursor.body[inst].pos);
+        if makes_handle(op) {
+            let binding = Handle::read(cursor, inst)?.binding;
+            let class = ResourceType::of_handle(cursor.before(inst), inst.into())?.class;
+            if binding.place != Place::Heap && self.counts_up.try_insert(binding, None).is_ok() {
+                self.resources.push(UsedResource { binding, class, pos });
+            }
+        } else if op == Op::Dx(DxOp::BufferUpdateCounter)
+            && let Some((call, _)) = cursor.def(cursor.body.arg(inst, 0)).filter(|&(_, op)| makes_handle(op))
+        {
+            let binding = Handle::read(cursor, call)?.binding;
+            let goes_up = cursor.as_u32(cursor.body.arg(inst, 1)).is_some_and(|step| step as i8 > 0);
+            if self.counts_up.get_mut(&binding).is_some_and(|seen| *seen.get_or_insert(goes_up) != goes_up) {
+                bail!(
+                    pos,
+                    "the counter of {} is both incremented and decremented",
+                    binding.mention(cursor.module)
+                );
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The ranges that are taken, by class, space and first register.
+#[derive(Default)]
+struct Registers {
+    taken: BTreeMap<(u8, u32, u32), (u32, Binding)>,
+    /// For a class, space and count: a register below which no such range is free.
+    searched: HashMap<(u8, u32, u32), u32>,
+}
+
+impl Registers {
+    /// Takes the registers of `resource`, and gives the first.
+    fn take(&mut self, module: &Module, resource: &UsedResource) -> Result<u32> {
+        let UsedResource { binding, class, pos } = *resource;
+        let letter = ["t", "u", "b", "s"][class as usize];
+        let (name, space) = (|| binding.mention(module), binding.space);
+        let key = |register| (class as u8, space, register);
+        let last_from = |first: u32| {
+            if binding.count == u32::MAX { Some(u32::MAX) } else { first.checked_add(binding.count - 1) }
+        };
+        let clash = |first, last| {
+            self.taken.range(key(0)..=key(last)).next_back().filter(|(_, (end, _))| *end >= first)
+        };
+
+        let (first, last) = if let Place::Register(first) = binding.place {
+            let Some(last) = last_from(first) else { bail!(pos, "{} runs past the last register", name()) };
+            if let Some((&(.., start), (_, other))) = clash(first, last) {
+                let (other, shared) = (other.mention(module), start.max(first));
+                bail!(
+                    pos,
+                    "{} and {other} are both bound to register {letter}{shared} of space {space}",
+                    name()
+                );
+            }
+            (first, last)
+        } else {
+            let mut candidate = Some(self.searched.get(&key(binding.count)).copied().unwrap_or(0));
+            loop {
+                let Some((first, last)) = candidate.and_then(|first| Some((first, last_from(first)?))) else {
+                    let message =
+                        format!("space {space} has no free range of `{letter}` registers for {}", name());
+                    return Err(
+                        Diagnostic::new(pos, message).with_help("give it a register, or another space")
+                    );
+                };
+                match clash(first, last) {
+                    Some((_, &(end, _))) => candidate = end.checked_add(1),
+                    None => {
+                        self.searched.insert(key(binding.count), first);
+                        break (first, last);
+                    }
+                }
+            }
+        };
+        self.taken.insert(key(first), (last, binding));
+        Ok(first)
+    }
+}

@@ -1,0 +1,99 @@
+//! Phis and selects as one thing, a merge, and twins of a merge that carry other values along its edges.
+
+use dxil_ir::{Body, Cursor, Flags, Inst, Op, Type, Value, Values};
+use hashbrown::HashMap;
+
+/// Whether `op` gives one of several values.
+pub(crate) fn is_merge(op: Op) -> bool {
+    matches!(op, Op::Phi | Op::Select)
+}
+
+/// The values that `merge` chooses from.
+pub(crate) fn merged_values(body: &Body, merge: Inst) -> Values {
+    match body[merge].op {
+        Op::Phi => body.incoming(merge).map(|(value, _)| value).collect(),
+        _ => body.operands(merge).skip(1).collect(),
+    }
+}
+
+/// A merge of type `ty` that chooses as `merge` does. [`fill_twin`] must give it its values.
+pub(crate) fn add_twin(cursor: &mut Cursor<'_>, merge: Inst, ty: Type) -> Inst {
+    let args = cursor.body.args(merge);
+    let op = cursor.body[merge].op;
+    let twin = cursor.before(merge).insert(op, ty, Flags::empty(), &args);
+    cursor.body.copy_name(merge.into(), twin.into());
+    twin
+}
+
+/// Gives `twin` what `translate` makes of each of the original's values, at a place where it is needed.
+pub(crate) fn fill_twin(
+    cursor: &mut Cursor<'_>,
+    twin: Inst,
+    mut translate: impl FnMut(&mut Cursor<'_>, Value) -> Value,
+) {
+    let mut args = cursor.body.args(twin);
+    if cursor.body[twin].op == Op::Select {
+        args[1..].iter_mut().for_each(|arg| *arg = translate(cursor.before(twin), *arg));
+    } else {
+        // Two edges from one block must carry one value.
+        let mut by_source = HashMap::new();
+        for edge in args.chunks_exact_mut(2) {
+            let Some(source) = edge[1].as_block() else { continue };
+            edge[0] = *by_source
+                .entry(source)
+                .or_insert_with(|| translate(cursor.before_terminator(source), edge[0]));
+        }
+    }
+    cursor.body.set_args(twin, &args);
+}
+
+/// Goes to where the operand at `index` of `user` is needed: for a phi, the end of that edge's source.
+pub(crate) fn at_use<'c, 'a>(cursor: &'c mut Cursor<'a>, user: Inst, index: usize) -> &'c mut Cursor<'a> {
+    match use_block(cursor.body, user, index).filter(|_| cursor.body[user].op == Op::Phi) {
+        Some(source) => cursor.before_terminator(source),
+        None => cursor.before(user),
+    }
+}
+
+/// The block where the operand at `index` of `user` is needed.
+pub(crate) fn use_block(body: &Body, user: Inst, index: usize) -> Option<dxil_ir::Block> {
+    match body[user].op {
+        Op::Phi => body.stored_args(user)[index | 1].as_block(),
+        _ => body.layout.block_of(user),
+    }
+}
+
+/// Passes each value that `must_spill` picks, given the block of a use, to that use through a local variable.
+/// Control flow can then change freely, and `sroa` restores SSA form. Returns the types that were spilled.
+pub(crate) fn spill(
+    cursor: &mut Cursor<'_>,
+    mut must_spill: impl FnMut(&Body, Inst, Inst, dxil_ir::Block) -> bool,
+) -> Vec<Type> {
+    let mut slots = HashMap::new();
+    let mut types = Vec::new();
+    for user in super::find_insts(cursor.body, |_| true) {
+        for index in 0..cursor.body.stored_args(user).len() {
+            let Some(value) = cursor.body.arg(user, index).as_inst() else { continue };
+            let (ty, op) = (cursor.body[value].ty, cursor.body[value].op);
+            let spills = use_block(cursor.body, user, index)
+                .is_some_and(|at| must_spill(cursor.body, value, user, at));
+            if !spills || matches!(op, Op::Alloca(..)) {
+                continue;
+            }
+            if ty == Type::TOKEN {
+                let args = cursor.body.call_args(user);
+                cursor.body.set_args(user, &args);
+                continue;
+            }
+            let slot = *slots.entry(value).or_insert_with(|| {
+                let slot = cursor.alloca(ty);
+                cursor.body.copy_name(value.into(), slot);
+                cursor.after(value).store(value.into(), slot);
+                types.push(ty);
+                slot
+            });
+            cursor.body.args_mut(user)[index] = at_use(cursor, user, index).load(ty, slot);
+        }
+    }
+    types
+}

@@ -1,0 +1,17 @@
+//! Ways of walking and rewriting that several passes share.
+
+mod bits;
+mod control;
+mod copy;
+mod members;
+mod merges;
+mod names;
+mod walk;
+
+pub(crate) use bits::*;
+pub(crate) use control::*;
+pub(crate) use copy::*;
+pub(crate) use members::*;
+pub(crate) use merges::*;
+pub(crate) use names::GlobalNames;
+pub use walk::*;
