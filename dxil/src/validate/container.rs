@@ -41,7 +41,9 @@ fn contents(bytes: &[u8]) -> Result<Container<'_>, Error> {
     let mut shader = ShaderInfo::read(&module).map_err(in_bitcode)?;
     check(&module, &shader, Rigour::Validator).map_err(in_bitcode)?;
 
-    for name in parts::names(&shader) {
+    for name in
+        parts::names(&shader).filter(|&name| name != PartName::FEATURES || shader.sole_entry().is_some())
+    {
         container.require(name)?;
     }
     // There are few kinds of part, so a long list is refused before this takes long.

@@ -20,6 +20,10 @@ impl FunctionValidator<'_, '_> {
         }
         let dominators = Dominators::new(&cfg);
         if let Some((source, _)) = dominators.irreducible_edge() {
+            // Microsoft's validator keeps only its verdict on the last function.
+            if !self.shader.is_strict && self.shader.last_body != Some(self.function) {
+                return Ok(());
+            }
             bail!(
                 body[body.terminator(source)].pos,
                 "this branch closes a loop that has more than one way in"

@@ -22,7 +22,7 @@ const LINE_STRIP: u32 = 3;
 const TRIANGLE_STRIP: u32 = 5;
 
 // `D3D_TESSELLATOR_OUTPUT_PRIMITIVE`
-const POINTS: u32 = 1;
+const NO_PRIMITIVES: [u32; 2] = [0, 5];
 const LINES: u32 = 2;
 const TRIANGLES: [u32; 2] = [3, 4];
 
@@ -33,6 +33,15 @@ const GRANULARITY: u32 = 0x60;
 impl Validator<'_> {
     pub(super) fn entry(&mut self, function: FuncId, stage: Stage, entry: &EntryPoint) -> Result<()> {
         self.parameters(&self.module.functions[function], stage, entry)?;
+        let first_model = match stage {
+            Stage::Node => 8,
+            Stage::Mesh | Stage::Amplification => 5,
+            _ if stage > Stage::Library => 3,
+            _ => 0,
+        };
+        if self.target.model.0 < first_model {
+            self.needs_model(&format!("a {stage} shader"), first_model)?;
+        }
         if let Some(size) = entry.wave_size {
             self.wave_size(stage, size)?;
         }
@@ -187,8 +196,8 @@ fn tessellation(entry: &EntryPoint) -> Result<()> {
                 least_inputs..=MOST_CONTROL_POINTS,
             )?;
             within("the number of output control points", output_control_points, 0..=MOST_CONTROL_POINTS)?;
-            let shapes: &[u32] = if domain == TessellatorDomain::IsoLine { &[LINES] } else { &TRIANGLES };
-            if output_primitive != POINTS && !shapes.contains(&output_primitive) {
+            let unfit: &[u32] = if domain == TessellatorDomain::IsoLine { &TRIANGLES } else { &[LINES] };
+            if NO_PRIMITIVES.contains(&output_primitive) || unfit.contains(&output_primitive) {
                 refuse!("the `{}` domain cannot give the output primitive {output_primitive}", domain.name());
             }
             if partitioning == 0 {

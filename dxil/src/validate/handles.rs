@@ -17,14 +17,8 @@ impl FunctionValidator<'_, '_> {
             }
             DxOp::CreateHandle => {
                 let resource = self.declared(inst)?;
-                let is_array = || {
-                    let symbol = resource.symbol.map(|symbol| self.module.constants[symbol].ty);
-                    let contents = symbol.and_then(|symbol| self.module.types.pointee(symbol));
-                    contents
-                        .is_some_and(|contents| matches!(self.module.types[contents], TypeData::Array(..)))
-                };
                 match self.bits(args[2]) {
-                    None if !is_array() => {
+                    None if !self.shader.is_array(resource) => {
                         Err(self.bad_argument(inst, 2, "must be a constant for a single resource"))
                     }
                     Some(index)

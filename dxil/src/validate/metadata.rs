@@ -7,10 +7,6 @@ use super::{Validator, refuse};
 
 const NEWEST_VALIDATOR: (u64, u64) = (1, 8);
 
-// The tags of an entry point's wave size, before shader model 6.8 and from it on.
-const WAVE_SIZE: u64 = 11;
-const WAVE_SIZE_RANGE: u64 = 23;
-
 impl Validator<'_> {
     pub(super) fn metadata(&self) -> Result<()> {
         let (module, Target { stage, model }) = (self.module, self.target);
@@ -29,9 +25,9 @@ impl Validator<'_> {
                         )
                     }
                 },
-                "dx.entryPoints" => named.nodes.iter().try_for_each(|&entry| self.wave_size_tags(entry))?,
+                "dx.entryPoints" => self.entry_tags(&named.nodes)?,
+                "dx.resources" => named.nodes.iter().try_for_each(|&lists| self.resource_tags(lists))?,
                 "dx.shaderModel"
-                | "dx.resources"
                 | "dx.typeAnnotations"
                 | "dx.viewIdState"
                 | "dx.dxrPayloadAnnotations"
@@ -45,10 +41,8 @@ impl Validator<'_> {
         if model > ShaderModel::LATEST {
             refuse!("shader model {model} is newer than {}, the newest that is known", ShaderModel::LATEST);
         }
-        match stage {
-            Stage::Mesh | Stage::Amplification => self.needs_model(&format!("a {stage} shader"), 5)?,
-            Stage::Library => self.needs_model("a library", 3)?,
-            _ => {}
+        if stage == Stage::Library {
+            self.needs_model("a library", 1)?;
         }
         if version != (1, model.0.into()) {
             refuse!("shader model {model} goes with DXIL 1.{}, not {}.{}", model.0, version.0, version.1);
@@ -65,23 +59,6 @@ impl Validator<'_> {
             return Ok(version);
         }
         refuse!("`!{}` must be one pair of integers", &module.symbols[named.name])
-    }
-
-    fn wave_size_tags(&self, entry: Md) -> Result<()> {
-        let metadata = &self.module.metadata;
-        let properties = metadata.operands(entry).last().map_or(&[][..], |&last| metadata.operands(last));
-        for &tag in properties.iter().step_by(2) {
-            let checked = match self.module.md_as_bits(tag) {
-                Some(WAVE_SIZE) if self.target.model >= ShaderModel(8) => {
-                    refuse!("from shader model 6.8 on, a wave size must be stated as a range")
-                }
-                Some(WAVE_SIZE) => self.needs_model("a wave size", 6),
-                Some(WAVE_SIZE_RANGE) => self.needs_model("a range of wave sizes", 8),
-                _ => Ok(()),
-            };
-            checked.map_err(|error| error.or_at(metadata.pos(entry)))?;
-        }
-        Ok(())
     }
 
     pub(super) fn flags(&self, stated: ShaderFlags) -> Result<()> {

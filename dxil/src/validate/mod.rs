@@ -17,6 +17,7 @@ mod packing;
 mod resources;
 mod signatures;
 mod stage_operations;
+mod tags;
 mod types;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
@@ -63,6 +64,7 @@ pub(crate) fn check(module: &Module, shader: &ShaderInfo, rigour: Rigour) -> Res
         entries: &shader.entries,
         min_precision: !shader.flags.contains(ShaderFlags::NATIVE_LOW_PRECISION),
         is_strict: rigour == Rigour::Specification,
+        last_body: module.bodies().last().map(|(function, _)| function),
         resource_of: SecondaryMap::new(),
         used_globals: EntitySet::new(),
         checked_structs: EntitySet::new(),
@@ -94,6 +96,7 @@ struct Validator<'a> {
     /// Whether 16-bit types only ask for a minimum precision.
     min_precision: bool,
     is_strict: bool,
+    last_body: Option<FuncId>,
     /// In a library, the resource that a global stands for.
     resource_of: SecondaryMap<GlobalId, Option<&'a Resource>>,
     used_globals: EntitySet<GlobalId>,

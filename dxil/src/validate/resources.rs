@@ -47,7 +47,8 @@ impl Validator<'_> {
             }
             ResourceClass::CBuffer => {
                 match resource.struct_type(self.module).and_then(|ty| self.struct_name(ty)) {
-                    Some(_) => return None,
+                    Some(_) if resource.range_size == 1 || self.is_array(resource) => return None,
+                    Some(_) => "takes several registers, but is not an array",
                     None => "must be a struct",
                 }
             }
@@ -98,6 +99,12 @@ impl Validator<'_> {
             _ => return None,
         };
         Some(fault.into())
+    }
+
+    pub(super) fn is_array(&self, resource: &Resource) -> bool {
+        let Module { types, constants, .. } = self.module;
+        let contents = resource.symbol.and_then(|symbol| types.pointee(constants[symbol].ty));
+        contents.is_some_and(|contents| matches!(types[contents], TypeData::Array(..)))
     }
 
     fn overlaps(&self, of_class: &[Resource]) -> Result<()> {

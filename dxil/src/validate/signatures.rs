@@ -109,8 +109,10 @@ impl Validator<'_> {
             _ => (kind == SemanticKind::Barycentrics).into(),
         };
         Err(match role {
-            _ if !(1..=MOST_SEMANTIC_BYTES).contains(&element.name.len()) => "needs a name of 1 to 64 bytes",
-            _ if role != Role::Arbitrary && !element.name.eq_ignore_ascii_case(kind.name()) => {
+            _ if !(1..=MOST_SEMANTIC_BYTES).contains(&semantic(element).len()) => {
+                "needs a name of 1 to 64 bytes"
+            }
+            _ if self.is_strict && !element.name.eq_ignore_ascii_case(semantic(element)) => {
                 "is marked as another system value"
             }
             _ if !has_fitting_type(element) => "has a type that its semantic does not allow",
@@ -139,6 +141,11 @@ impl Validator<'_> {
             _ => return Ok(role),
         })
     }
+}
+
+/// A system value is known by its kind, whatever its name says.
+fn semantic(element: &SignatureElement) -> &str {
+    if element.kind == SemanticKind::Arbitrary { &element.name } else { element.kind.name() }
 }
 
 pub fn is_interpolated(mode: Interpolation) -> bool {
@@ -170,7 +177,7 @@ fn semantics(elements: &[SignatureElement]) -> Result<()> {
     let mut seen = HashSet::new();
     let mut distance_rows = [0u32; STREAMS as usize];
     for element in elements {
-        let name = element.name.to_ascii_uppercase();
+        let name = semantic(element).to_ascii_uppercase();
         if let Some(index) =
             element.indices.iter().find(|&&index| !seen.insert((element.stream, name.clone(), index)))
         {

@@ -101,7 +101,8 @@ fn damage(parts: &mut Parts, rng: &mut Rng) -> Option<()> {
             parts.push((PartName(*name), vec![0; 8]));
         }
         _ => {
-            let len = if *name == PartName::PROGRAM { 16 } else { data.len() };
+            // The program's first byte is its shader model.
+            let len = if *name == PartName::PROGRAM { 1 } else { data.len() };
             *data.get_mut(rng.choice(0..len)?)? ^= 1 << rng.u8(..8);
         }
     }
