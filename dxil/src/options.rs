@@ -19,7 +19,7 @@ pub struct Options {
     pub entry: Option<String>,
     /// The validator to write for, such as `(1, 8)`, in place of the module's `!dx.valver`.
     pub validator_version: Option<(u32, u32)>,
-    /// The passes to run, in place of [`Pipeline::new`].
+    /// The passes to run, in place of [`Pipeline::new`]. The module is verified after each of your own.
     pub pipeline: Option<Pipeline>,
     /// Whether to verify the module after each pass, which finds the pass that breaks it.
     pub verify_each: bool,

@@ -57,7 +57,8 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    // Windows' shells leave `*.ll` for the program to expand.
+    let cli = Cli::parse_from(wild::args_os());
     let reporter = Reporter::new(cli.message_format);
     reporter.outcome(match cli.command {
         Command::Compile(args) => compile::run(&args, &reporter),

@@ -86,12 +86,7 @@ impl Compiler {
             None if module.form == Form::Dxil && module.typed_pointers => pipeline.passes.len(),
             None => 0,
         };
-        self.run(module, &pipeline.passes, done, opt_level, observe)?;
-        // The stages after this one trust the built-in pipeline, but not a caller's.
-        if self.options.pipeline.is_some() {
-            verify(module).map_err(|error| blame(&error, "the custom pipeline"))?;
-        }
-        Ok(())
+        self.run(module, &pipeline.passes, done, opt_level, observe)
     }
 
     /// Verifies `module`, and runs just these `passes`. `observe` sees it before the first and after each.
@@ -137,8 +132,12 @@ impl Compiler {
             let (done, remaining) = passes.split_at(index);
             // The observer comes first, so that it can print what a faulty pass left.
             observe(Step { module, done, remaining, opt_level });
-            if let Some(last) = done.last().filter(|_| self.options.verify_each) {
-                verify(module).map_err(|error| blame(&error, &format!("the pass `{}`", last.name)))?;
+            // Passes and the writer trust their input, so what a caller's pipeline hands them is checked.
+            let is_untrusted = |last: &Pass| {
+                self.options.pipeline.is_some() && (remaining.is_empty() || Pass::named(last.name).is_none())
+            };
+            if let Some(last) = done.last().filter(|last| self.options.verify_each || is_untrusted(last)) {
+                verify(module).map_err(|error| blame(&error, last))?;
             }
             if let Some(next) = remaining.first() {
                 (next.run)(module, &context)?;
@@ -148,8 +147,8 @@ impl Compiler {
     }
 }
 
-fn blame(error: &Diagnostic, culprit: &str) -> Diagnostic {
-    Diagnostic::new(error.pos(), format!("{culprit} left ill-formed IR: {error}"))
+fn blame(error: &Diagnostic, culprit: &Pass) -> Diagnostic {
+    Diagnostic::new(error.pos(), format!("the pass `{}` left ill-formed IR: {error}", culprit.name))
         .with_help(error.help().unwrap_or("the fault is in the pass, not in the input"))
 }
 

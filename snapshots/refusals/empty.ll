@@ -1,0 +1,2 @@
+; A file with nothing in it.
+; target: cs_6_0
