@@ -30,7 +30,9 @@ impl DataLayout {
             "i16:32" => Some(Self::MinPrecision),
             _ => None,
         };
-        text.split('-').find_map(rule).unwrap_or(Self::Native)
+        let usual =
+            [Self::ElementAligned, Self::PackedTriples].into_iter().find(|rules| rules.text() == text);
+        usual.or_else(|| text.split('-').find_map(rule)).unwrap_or(Self::Native)
     }
 
     /// The rules that DXC follows when a DXIL module states these.
@@ -117,10 +119,17 @@ impl Types {
     /// # Errors
     /// A type contains itself, or is nested deeper than [`limits::NESTING`].
     pub fn lay_out(&mut self, rules: DataLayout) -> Result<()> {
-        if std::mem::replace(&mut self.data_layout, rules) != rules {
-            self.entries.iter_mut().for_each(|(_, entry)| entry.layout.depth = 0);
+        let earlier = std::mem::replace(&mut self.data_layout, rules);
+        if earlier != rules {
+            // The built-in types are scalars, on which all other rules agree.
+            let scalars_change = earlier == DataLayout::MinPrecision || rules == DataLayout::MinPrecision;
+            let changed = self.entries.iter_mut().filter(|(ty, _)| scalars_change || *ty > Type::METADATA);
+            changed.for_each(|(_, entry)| entry.layout.depth = 0);
         }
-        self.iter().try_for_each(|ty| self.lay_out_nested(ty, 0))
+        self.iter().try_for_each(|ty| match self.depth(ty) {
+            1..=limits::NESTING => Ok(()),
+            _ => self.lay_out_nested(ty, 0),
+        })
     }
 
     fn lay_out_nested(&mut self, ty: Type, level: u32) -> Result<()> {

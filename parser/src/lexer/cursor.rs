@@ -9,16 +9,31 @@ use super::Lexer;
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'a> {
     pub text: &'a [u8],
-    pub at: usize,
+    pub rest: &'a [u8],
 }
 
 impl<'a> Cursor<'a> {
+    pub fn new(text: &'a [u8]) -> Self {
+        Self { text, rest: text }
+    }
+
+    /// The offset in the text.
+    #[inline(always)]
+    pub fn at(&self) -> usize {
+        self.text.len() - self.rest.len()
+    }
+
+    #[inline(always)]
+    pub fn advance(&mut self, len: usize) {
+        self.rest = self.rest.get(len..).unwrap_or_default();
+    }
+
     /// Adds to the lexer's token what `scan` reads, if that succeeds.
-    #[inline]
+    #[inline(always)]
     pub fn attempt<T>(lex: &mut Lexer<'a>, scan: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        let mut cursor = Self { text: lex.source(), at: lex.span().end };
+        let mut cursor = Self { text: lex.source(), rest: lex.remainder() };
         let found = scan(&mut cursor)?;
-        lex.bump(cursor.at - lex.span().end);
+        lex.bump(cursor.at() - lex.span().end);
         Some(found)
     }
 
@@ -29,22 +44,16 @@ impl<'a> Cursor<'a> {
         scan(&mut ahead).inspect(|_| *self = ahead)
     }
 
-    #[inline(always)]
-    pub fn rest(&self) -> &'a [u8] {
-        self.text.get(self.at..).unwrap_or_default()
-    }
-
     /// The next byte, or zero at the end.
     #[inline(always)]
     pub fn peek(&self) -> u8 {
-        self.text.get(self.at).copied().unwrap_or(0)
+        self.rest.first().copied().unwrap_or(0)
     }
 
     #[inline(always)]
     pub fn eat<const N: usize>(&mut self, expected: &[u8; N]) -> bool {
-        let found = self.rest().first_chunk() == Some(expected);
-        self.at += if found { N } else { 0 };
-        found
+        let found = self.rest.split_first_chunk().filter(|(start, _)| *start == expected);
+        found.map(|(_, rest)| self.rest = rest).is_some()
     }
 
     #[inline(always)]
@@ -52,20 +61,32 @@ impl<'a> Cursor<'a> {
         self.eat(expected).then_some(())
     }
 
-    /// One to nine digits.
     #[inline(always)]
     pub fn number(&mut self) -> Option<u32> {
-        let (start, mut value) = (self.at, 0u32);
-        while let digit @ b'0'..=b'9' = self.peek() {
-            value = value.wrapping_mul(10).wrapping_add(u32::from(digit - b'0'));
-            self.at += 1;
+        let [first @ b'0'..=b'9', rest @ ..] = self.rest else { return None };
+        let mut value = u32::from(first - b'0');
+        self.rest = rest;
+        while let [digit @ b'0'..=b'9', rest @ ..] = self.rest {
+            value = value.checked_mul(10)?.checked_add(u32::from(digit - b'0'))?;
+            self.rest = rest;
         }
-        (1..=9).contains(&(self.at - start)).then_some(value)
+        Some(value)
     }
 
     #[inline(always)]
     pub fn number_after<const N: usize>(&mut self, prefix: &[u8; N]) -> Option<u32> {
         self.optional(|cursor| cursor.expect(prefix).and_then(|()| cursor.number()))
+    }
+
+    #[inline(always)]
+    pub fn skip_space(&mut self) -> Option<()> {
+        if !self.eat(b"\n  ") {
+            self.eat(b" ");
+        }
+        while let [b' ' | b'\t' | b'\r' | b'\n', rest @ ..] = self.rest {
+            self.rest = rest;
+        }
+        Some(())
     }
 
     /// Moves past the bytes that a name without quotes can hold.
@@ -80,24 +101,24 @@ impl<'a> Cursor<'a> {
             }
             table
         };
-        self.at += self.rest().iter().take_while(|&&byte| IN_WORD[usize::from(byte)]).count();
+        self.advance(self.rest.iter().take_while(|&&byte| IN_WORD[usize::from(byte)]).count());
     }
 
     /// An integer or float type. The caller checks that the word ends there.
     #[inline(always)]
     pub fn scalar(&mut self) -> Option<Type> {
-        let (ty, len) = match self.rest() {
+        let (ty, len) = match self.rest {
             [b'i', b'3', b'2', ..] => (Type::I32, 3),
             [b'i', b'6', b'4', ..] => (Type::I64, 3),
             [b'i', b'1', b'6', ..] => (Type::I16, 3),
             [b'i', b'1', ..] => (Type::I1, 2),
             [b'i', b'8', ..] => (Type::I8, 2),
-            _ if self.eat(b"float") => (Type::F32, 0),
-            _ if self.eat(b"half") => (Type::F16, 0),
-            _ if self.eat(b"double") => (Type::F64, 0),
+            rest if rest.starts_with(b"float") => (Type::F32, 5),
+            rest if rest.starts_with(b"half") => (Type::F16, 4),
+            rest if rest.starts_with(b"double") => (Type::F64, 6),
             _ => return None,
         };
-        self.at += len;
+        self.advance(len);
         Some(ty)
     }
 
@@ -111,17 +132,13 @@ impl<'a> Cursor<'a> {
     }
 
     /// Moves past the attributes that clang puts on most arguments and results, up to the space after them.
-    #[inline]
+    #[inline(always)]
     pub fn skip_value_attributes(&mut self) {
-        let attribute = |cursor: &mut Self| {
-            let is_known = cursor.eat(b" noundef")
-                || cursor.eat(b" nonnull")
-                || cursor.number_after(b" align ").is_some()
-                || cursor.eat(b" nofpclass(nan inf)")
-                || cursor.number_after(b" dereferenceable(").is_some() && cursor.eat(b")");
-            (is_known && cursor.peek() == b' ').then_some(())
-        };
-        while matches!(self.rest(), [_, b'n' | b'a' | b'd', ..]) && self.optional(attribute).is_some() {}
+        while matches!(self.rest, [_, b'n' | b'a' | b'd', ..])
+            && let Some(rest) = after_value_attribute(self.rest)
+        {
+            self.rest = rest;
+        }
     }
 
     /// What follows `!n =`, if it lists only nodes, strings, `i64`s and `null`.
@@ -130,7 +147,7 @@ impl<'a> Cursor<'a> {
         self.expect(b" !{")?;
         while !self.eat(b"}") {
             if self.eat(b"!\"") {
-                self.at += memchr::memchr(b'"', self.rest())? + 1;
+                self.advance(memchr::memchr(b'"', self.rest)? + 1);
             } else if !self.eat(b"null") {
                 self.number_after(b"!").or_else(|| self.number_after(b"i64 "))?;
             }
@@ -140,4 +157,14 @@ impl<'a> Cursor<'a> {
         }
         Some(())
     }
+}
+
+fn after_value_attribute(text: &[u8]) -> Option<&[u8]> {
+    let mut cursor = Cursor::new(text);
+    let is_known = cursor.eat(b" noundef")
+        || cursor.eat(b" nonnull")
+        || cursor.number_after(b" align ").is_some()
+        || cursor.eat(b" nofpclass(nan inf)")
+        || cursor.number_after(b" dereferenceable(").is_some() && cursor.eat(b")");
+    (is_known && cursor.peek() == b' ').then_some(cursor.rest)
 }

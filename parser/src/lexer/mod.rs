@@ -14,6 +14,7 @@ use std::ops::Range;
 use dxil_ir::{AddressSpace, Attributes, Flags, Linkage, Op, SourcePos, Type};
 use logos::Logos;
 
+use cursor::Cursor;
 pub(crate) use run::{Run, RunOperand, Simple};
 pub(crate) use scan::attribute_named;
 pub(crate) use shared::Shared;
@@ -59,12 +60,6 @@ pub(crate) struct Opcode {
     pub result: Option<Name>,
 }
 
-impl From<Op> for Opcode {
-    fn from(op: Op) -> Self {
-        Self { op, flags: Flags::empty(), result: None }
-    }
-}
-
 /// A keyword that says something about a global, a function or a parameter.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Qualifier {
@@ -100,11 +95,33 @@ pub(crate) enum Attachment {
 
 /// Whether `text` spells a pointer type as `ptr`.
 pub(crate) fn has_opaque_pointers(text: &str) -> bool {
-    let is_opaque = |token| matches!(token, Ok(Token::Type(Type::PTR) | Token::OpaquePointer(_)));
+    let is_word = |at: usize| !text[..at].ends_with(|c: char| c.is_alphanumeric());
+    let (shared, whole) = (Shared::default(), [Span::from(0..text.len())]);
+    let is_opaque = |(_, token, _)| match token {
+        Token::Type(ty) | Token::Access((ty, _)) if ty == Type::PTR => true,
+        Token::OpaquePointer(_) => true,
+        _ => shared.operands.take().iter().any(|operand| operand.ty == Type::PTR),
+    };
     // Most texts are settled without lexing.
-    let mut candidates = memchr::memmem::find_iter(text.as_bytes(), "ptr");
-    candidates.any(|at| !text[..at].ends_with(|c: char| c.is_alphanumeric()))
-        && Token::lexer_with_extras(text.as_bytes(), &Shared::default()).any(is_opaque)
+    memchr::memmem::find_iter(text.as_bytes(), "ptr").any(is_word)
+        && Tokens::new(text, &whole, &shared).any(is_opaque)
+}
+
+/// What the lexer remembers from one token to the next.
+pub(crate) struct Context<'a> {
+    shared: &'a Shared,
+    /// The `%name =` that the next token must take.
+    result: Option<Name>,
+    /// Whether attributes belong to a call, where they say nothing that the callee's do not.
+    in_code: bool,
+    /// The operation whose opcode is the latest token.
+    op: Option<Op>,
+}
+
+impl<'a> Context<'a> {
+    fn new(shared: &'a Shared) -> Self {
+        Self { shared, result: None, in_code: false, op: None }
+    }
 }
 
 /// The tokens of some spans of a text, each with its start and end.
@@ -112,27 +129,17 @@ pub(crate) struct Tokens<'a> {
     text: &'a [u8],
     lexer: Lexer<'a>,
     spans: &'a [Span],
-    /// Whether attributes belong to a call, where they say nothing that the callee's do not.
-    in_code: bool,
-    /// Whether the latest token is an opcode whose second operand has no type.
-    follows_binary: bool,
 }
 
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a str, spans: &'a [Span], shared: &'a Shared) -> Self {
-        Self {
-            text: text.as_bytes(),
-            lexer: Token::lexer_with_extras(&[], shared),
-            spans,
-            in_code: false,
-            follows_binary: false,
-        }
+        Self { text: text.as_bytes(), lexer: Token::lexer_with_extras(&[], Context::new(shared)), spans }
     }
 
     #[cold]
     fn start_next_span(&mut self) -> Option<()> {
         let span = self.spans.split_off_first()?.range();
-        self.lexer = Token::lexer_with_extras(&self.text[..span.end], self.lexer.extras);
+        self.lexer = Token::lexer_with_extras(&self.text[..span.end], Context::new(self.lexer.extras.shared));
         self.lexer.bump(span.start);
         Some(())
     }
@@ -143,43 +150,24 @@ impl Iterator for Tokens<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        use Token::*;
-        let (mut result, follows_binary) = (None, std::mem::take(&mut self.follows_binary));
+        let start = self.lexer.span().end + 1;
+        if let Some(op) = self.lexer.extras.op.take()
+            && let Some(token) = run::after_opcode(&mut self.lexer, op)
+        {
+            return Some((start as u32, token, self.lexer.span().end as u32));
+        }
         loop {
-            self.lexer
-                .bump(self.lexer.remainder().iter().take_while(|byte| byte.is_ascii_whitespace()).count());
-            let mut token = match self.lexer.next() {
-                Some(token) => token.unwrap_or(Unknown),
-                None if result.is_some() => Unknown,
-                None => {
+            Cursor::attempt(&mut self.lexer, Cursor::skip_space);
+            let token = match self.lexer.next() {
+                Some(Ok(Token::Ignored)) => continue,
+                Some(Ok(token)) if self.lexer.extras.result.is_none() => token,
+                None if self.lexer.extras.result.is_none() => {
                     self.start_next_span()?;
                     continue;
                 }
+                _ => Token::Unknown,
             };
             let Span { start, end } = self.lexer.span().into();
-            match &mut token {
-                Ignored => continue,
-                Binary(opcode) | Cast(opcode) | Plain(opcode) | Memory(opcode) | Member(opcode)
-                | Bare(opcode) | Phi(opcode) | Call(opcode) | Switch(opcode) => {
-                    opcode.result = result;
-                    (self.in_code, self.follows_binary) = (true, matches!(token, Binary(_)));
-                }
-                TypeKeyword => token = result.map_or(Unknown, StructDefinition),
-                _ if result.is_some() => token = Unknown,
-                &mut LocalDefinition(name) => {
-                    result = Some(name);
-                    continue;
-                }
-                &mut Type(ty) => {
-                    if let Some(run) = run::scan(&mut self.lexer, ty, follows_binary) {
-                        return Some((start, Run(run), self.lexer.span().end as u32));
-                    }
-                }
-                Define | Declare | GlobalDefinition(_) => self.in_code = false,
-                Qualifier(_) if self.in_code => continue,
-                TypedAttribute(_) if self.in_code && scan::parentheses(&mut self.lexer).is_ok() => continue,
-                _ => {}
-            }
             return Some((start, token, end));
         }
     }

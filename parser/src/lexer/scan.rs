@@ -9,7 +9,7 @@ use dxil_ir::{
 use memchr::{memchr, memchr2};
 
 use super::cursor::Cursor;
-use super::{Attachment, Lexer, Literal, Name, Opcode, Qualifier, Span, Token};
+use super::{Attachment, Lexer, Literal, Name, Opcode, Qualifier, Span, Token, run};
 
 /// The digits that `text` starts with. A number too large for any use saturates.
 #[inline]
@@ -69,21 +69,33 @@ pub fn address_space(lex: &Lexer<'_>) -> AddressSpace {
     AddressSpace(embedded_number(lex))
 }
 
-pub fn pointer(lex: &Lexer<'_>) -> Token {
+pub fn pointer(lex: &mut Lexer<'_>) -> Token {
     let space = address_space(lex);
-    lex.extras.pointer(space).and_then(Cell::get).map_or(Token::OpaquePointer(space), Token::Type)
+    let known = lex.extras.shared.pointer(space).and_then(Cell::get);
+    known.map_or(Token::OpaquePointer(space), |ty| run::after_type(lex, ty))
 }
 
-#[inline]
-pub fn vector(lex: &Lexer<'_>) -> Token {
-    let Some((element, len)) = (Cursor { text: lex.slice(), at: 0 }).vector() else { return Token::Unknown };
-    lex.extras.vector(element, len).and_then(Cell::get).map_or(Token::VectorType((element, len)), Token::Type)
+pub fn vector(lex: &mut Lexer<'_>) -> Token {
+    let Some((element, len)) = Cursor::new(lex.slice()).vector() else { return Token::Unknown };
+    let known = lex.extras.shared.vector(element, len).and_then(Cell::get);
+    known.map_or(Token::VectorType((element, len)), |ty| run::after_type(lex, ty))
 }
 
 pub fn target(lex: &mut Lexer<'_>) -> Token {
-    let Some((ty, len)) = lex.extras.target_at(lex.source(), lex.span().start) else { return Token::Target };
+    let rest = &lex.source()[lex.span().start..];
+    let Some((ty, len)) = lex.extras.shared.target_at(lex.source(), rest) else { return Token::Target };
     lex.bump(len - lex.span().len());
-    Token::Type(ty)
+    run::after_type(lex, ty)
+}
+
+#[inline]
+pub fn result(lex: &mut Lexer<'_>, name: Name) -> Token {
+    if lex.extras.result.replace(name).is_some() { Token::Unknown } else { Token::Ignored }
+}
+
+pub fn global(lex: &mut Lexer<'_>, name: Name) -> Name {
+    lex.extras.in_code = false;
+    name
 }
 
 /// Takes the whole definition if it is a plain one.
@@ -93,16 +105,25 @@ pub fn node_definition(lex: &mut Lexer<'_>) -> Token {
         .map_or(Token::NodeDefinition(number), |()| Token::PlainNodeDefinition(number))
 }
 
-pub fn linkage(lex: &Lexer<'_>) -> Option<Qualifier> {
-    Linkage::ALL
-        .iter()
-        .find(|linkage| linkage.keyword().as_bytes() == lex.slice())
-        .copied()
-        .map(Qualifier::Linkage)
+pub fn qualifier(lex: &Lexer<'_>, qualifier: Qualifier) -> Token {
+    if lex.extras.in_code { Token::Ignored } else { Token::Qualifier(qualifier) }
 }
 
-pub fn attribute(lex: &Lexer<'_>) -> Option<Qualifier> {
-    attribute_named(lex.slice()).map(Qualifier::Attribute)
+pub fn linkage(lex: &Lexer<'_>) -> Token {
+    let linkage = Linkage::ALL.iter().find(|linkage| linkage.keyword().as_bytes() == lex.slice());
+    linkage.map_or(Token::Unknown, |&linkage| qualifier(lex, Qualifier::Linkage(linkage)))
+}
+
+pub fn attribute(lex: &Lexer<'_>) -> Token {
+    qualifier(lex, Qualifier::Attribute(attribute_named(lex.slice()).unwrap_or_default()))
+}
+
+pub fn typed_attribute(lex: &mut Lexer<'_>, attribute: Attributes) -> Token {
+    if lex.extras.in_code && parentheses(lex).is_ok() {
+        Token::Ignored
+    } else {
+        Token::TypedAttribute(attribute)
+    }
 }
 
 pub fn attribute_named(word: &[u8]) -> Option<Attributes> {
@@ -171,6 +192,7 @@ pub fn declare(lex: &mut Lexer<'_>) -> Token {
         lex.bump(end);
         return Token::Ignored;
     }
+    lex.extras.in_code = false;
     Token::Declare
 }
 
@@ -251,7 +273,13 @@ fn flag_named(word: &[u8]) -> Option<Flags> {
 
 #[inline]
 pub fn opcode(lex: &mut Lexer<'_>, op: Op) -> Opcode {
-    Opcode { flags: flags(lex), ..op.into() }
+    Opcode { flags: flags(lex), ..bare_opcode(lex, op) }
+}
+
+#[inline]
+pub fn bare_opcode(lex: &mut Lexer<'_>, op: Op) -> Opcode {
+    (lex.extras.in_code, lex.extras.op) = (true, Some(op));
+    Opcode { op, flags: Flags::empty(), result: lex.extras.result.take() }
 }
 
 /// The callee comes later.
@@ -265,7 +293,7 @@ pub fn call(lex: &mut Lexer<'_>) -> Opcode {
 fn refined_opcode(lex: &mut Lexer<'_>, decode: fn(&str) -> Option<Op>) -> Option<Opcode> {
     let flags = flags(lex);
     let op = keyword(lex, |word| Some(decode(str::from_utf8(word).ok()?)))??;
-    Some(Opcode { flags, ..op.into() })
+    Some(Opcode { flags, ..bare_opcode(lex, op) })
 }
 
 pub fn int_comparison(lex: &mut Lexer<'_>) -> Option<Opcode> {

@@ -37,26 +37,27 @@ impl Shared {
         self.targets[index].set(Some((spelling, ty)));
     }
 
-    /// The known target type that is spelt at `start`, and the length of its spelling.
-    pub(super) fn target_at(&self, text: &[u8], start: usize) -> Option<(Type, usize)> {
+    /// The known target type that `rest` of the `text` starts with, and the length of its spelling.
+    pub(super) fn target_at(&self, text: &[u8], rest: &[u8]) -> Option<(Type, usize)> {
         self.targets.iter().map_while(Cell::get).find_map(|(spelling, ty)| {
             let spelling = text.get(spelling.range())?;
-            let candidate = text.get(start..start + spelling.len())?;
+            let candidate = rest.get(..spelling.len())?;
             // Spellings differ mostly at their ends.
             (candidate.last_chunk::<16>() == spelling.last_chunk() && candidate == spelling)
                 .then_some((ty, spelling.len()))
         })
     }
 
-    /// Hands each operand of `run` to `take`.
+    /// Hands each operand of `run`, which is the oldest one left, to `take`.
     #[inline]
-    pub fn take_run(&self, run: Run, take: impl FnMut(RunOperand) -> Result<()>) -> Result<()> {
-        let (mut operands, start, end) =
-            (self.operands.borrow_mut(), run.start as usize, (run.start + run.len) as usize);
-        operands[start..end].iter().copied().try_for_each(take)?;
-        // Otherwise the parser has looked ahead at another run.
-        if end == operands.len() {
-            operands.clear();
+    pub fn take_run(&self, run: Run, take: impl FnMut(&RunOperand) -> Result<()>) -> Result<()> {
+        let mut operands = self.operands.borrow_mut();
+        operands[..run.len as usize].iter().try_for_each(take)?;
+        // What remains is the run that the parser has looked ahead at.
+        if operands.len() == run.len as usize {
+            operands.clear()
+        } else {
+            drop(operands.drain(..run.len as usize))
         }
         Ok(())
     }

@@ -3,15 +3,17 @@
 use dxil_ir::{AddressSpace, Align, Attributes, BinOp, CastOp, Linkage, Op, Type};
 use logos::Logos;
 
-use super::scan::{self, opcode};
-use super::{Attachment, Literal, Name, Opcode, Qualifier, Run, Shared, Span};
+use super::scan::{self, opcode, qualifier};
+use super::{Attachment, Context, Literal, Name, Opcode, Qualifier, Run, Span, run};
 
+/// A variant that is named `Any…` is never given: its callbacks choose among those that follow it.
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
-#[logos(utf8 = false, extras = &'s Shared)]
+#[logos(utf8 = false, extras = Context<'s>)]
 #[logos(subpattern s = r"(?-u:[ \t\r\n])")]
 #[logos(subpattern string = r#"(?-u:"[^"]*")"#)]
 #[logos(subpattern word = r"[-a-zA-Z$._][-a-zA-Z$._0-9]*")]
 #[logos(subpattern name = r"(?&word)|(?&string)")]
+#[repr(u32)]
 pub(crate) enum Token {
     /// Text that means nothing to the IR. logos would skip it by recursing, which an unoptimised build cannot afford.
     #[token("\u{feff}")]
@@ -36,14 +38,6 @@ pub(crate) enum Token {
     /// Text that is no token. A whole word is taken, for the error message.
     #[regex(r"[a-zA-Z_][a-zA-Z0-9_]*", priority = 0)]
     Unknown,
-    /// Never given: these callbacks choose the token.
-    #[regex(r"<[0-9] x (i1|i16|i32|i64|half|float|double)>", scan::vector)]
-    #[regex(r"-?[0-9]+", scan::integer)]
-    #[regex(r"ptr(?&s)+addrspace\([0-9]+\)", scan::pointer)]
-    #[token("declare", scan::declare)]
-    #[regex(r"![0-9]+(?&s)*=", scan::node_definition)]
-    #[regex(r",(?&s)*![a-z][-a-zA-Z$._0-9]*", scan::attachment)]
-    Undecided,
 
     #[token(",")]
     Comma,
@@ -76,16 +70,16 @@ pub(crate) enum Token {
     Triple,
     #[regex(r"target(?&s)+datalayout(?&s)*=")]
     DataLayout,
-    #[token("define")]
+    #[token("define", |lex| lex.extras.in_code = false)]
     Define,
+    #[token("declare", scan::declare)]
     Declare,
     /// `global`, or `constant` when it is set.
     #[token("global", |_| false)]
     #[token("constant", |_| true)]
     Variable(bool),
-    #[token("type")]
-    TypeKeyword,
     /// `%name = type`
+    #[token("type", |lex| lex.extras.result.take())]
     StructDefinition(Name),
     #[token("opaque")]
     Opaque,
@@ -102,21 +96,26 @@ pub(crate) enum Token {
     #[regex(r"%[0-9]+", |lex| scan::numbered(lex, 1))]
     #[regex(r"%(?&name)", |lex| scan::named(lex, 1, 0))]
     Local(Name),
-    #[regex(r"%[0-9]+(?&s)*=", |lex| scan::numbered(lex, 1))]
-    #[regex(r"%(?&name)(?&s)*=", |lex| scan::named(lex, 1, 1))]
-    LocalDefinition(Name),
+    /// The next token takes the name.
+    #[regex(r"%[0-9]+(?&s)*=", |lex| scan::result(lex, scan::numbered(lex, 1)))]
+    #[regex(r"%(?&name)(?&s)*=", |lex| scan::result(lex, scan::named(lex, 1, 1)))]
+    AnyResult,
     #[regex(r"@[0-9]+", |lex| scan::numbered(lex, 1))]
     #[regex(r"@(?&name)", |lex| scan::named(lex, 1, 0))]
     Global(Name),
-    #[regex(r"@[0-9]+(?&s)*=", |lex| scan::numbered(lex, 1))]
-    #[regex(r"@(?&name)(?&s)*=", |lex| scan::named(lex, 1, 1))]
+    #[regex(r"@[0-9]+(?&s)*=", |lex| scan::global(lex, scan::numbered(lex, 1)))]
+    #[regex(r"@(?&name)(?&s)*=", |lex| scan::global(lex, scan::named(lex, 1, 1)))]
     GlobalDefinition(Name),
     #[regex(r"[0-9]+:", |lex| scan::numbered(lex, 0))]
     #[regex(r"((?&name)|[0-9]+(?&word)):", |lex| scan::named(lex, 0, 1))]
     Label(Name),
-    #[regex(r"@[0-9]+(?&s)*\(", |lex| scan::numbered(lex, 1))]
-    #[regex(r"@(?&name)(?&s)*\(", |lex| scan::named(lex, 1, 1))]
+    #[regex(r"@[0-9]+(?&s)*\(", |lex| run::after_callee(lex, scan::numbered(lex, 1)))]
+    #[regex(r"@(?&name)(?&s)*\(", |lex| run::after_callee(lex, scan::named(lex, 1, 1)))]
+    AnyCallee,
+    /// `@name(`
     Callee(Name),
+    /// `@name(arguments)`
+    CalleeAndArguments((Name, Run)),
     /// An intrinsic that says nothing about what a shader computes, with its arguments.
     #[regex(
         r"@llvm\.(dbg\.[a-z]+|experimental\.noalias\.scope\.decl|donothing|sideeffect)\(",
@@ -126,6 +125,8 @@ pub(crate) enum Token {
 
     #[regex(r"![0-9]+", |lex| scan::number(&lex.slice()[1..]))]
     Node(u32),
+    #[regex(r"![0-9]+(?&s)*=", scan::node_definition)]
+    AnyNodeDefinition,
     NodeDefinition(u32),
     /// A whole definition in the shape of alias information, which is rarely needed.
     PlainNodeDefinition(u32),
@@ -135,22 +136,31 @@ pub(crate) enum Token {
     MetadataString(Span),
     #[regex(r"!(Generic)?DI[a-zA-Z]+\(", scan::parentheses)]
     DebugNode,
+    #[regex(r",(?&s)*![a-z][-a-zA-Z$._0-9]*", scan::attachment)]
+    AnyAttachment,
     Attachment(Attachment),
 
-    #[token("void", |_| Type::VOID)]
-    #[token("i1", |_| Type::I1)]
-    #[token("i8", |_| Type::I8)]
-    #[token("i16", |_| Type::I16)]
-    #[token("i32", |_| Type::I32)]
-    #[token("i64", |_| Type::I64)]
-    #[token("half", |_| Type::F16)]
-    #[token("float", |_| Type::F32)]
-    #[token("double", |_| Type::F64)]
-    #[token("token", |_| Type::TOKEN)]
-    #[token("label", |_| Type::LABEL)]
-    #[token("metadata", |_| Type::METADATA)]
-    #[token("ptr", |_| Type::PTR)]
+    #[token("void", |lex| run::after_type(lex, Type::VOID))]
+    #[token("i1", |lex| run::after_type(lex, Type::I1))]
+    #[token("i8", |lex| run::after_type(lex, Type::I8))]
+    #[token("i16", |lex| run::after_type(lex, Type::I16))]
+    #[token("i32", |lex| run::after_type(lex, Type::I32))]
+    #[token("i64", |lex| run::after_type(lex, Type::I64))]
+    #[token("half", |lex| run::after_type(lex, Type::F16))]
+    #[token("float", |lex| run::after_type(lex, Type::F32))]
+    #[token("double", |lex| run::after_type(lex, Type::F64))]
+    #[token("token", |lex| run::after_type(lex, Type::TOKEN))]
+    #[token("label", |lex| run::after_type(lex, Type::LABEL))]
+    #[token("metadata", |lex| run::after_type(lex, Type::METADATA))]
+    #[token("ptr", |lex| run::after_type(lex, Type::PTR))]
+    #[regex(r"<[0-9] x (i1|i16|i32|i64|half|float|double)>", scan::vector)]
+    #[regex(r"ptr(?&s)+addrspace\([0-9]+\)", scan::pointer)]
+    AnyType,
     Type(Type),
+    /// Several operands, each with its type.
+    Run(Run),
+    /// What follows `load` or `getelementptr`: a type, a comma and all the operands.
+    Access((Type, Run)),
     #[regex(r"i[0-9]+", |lex| scan::number(&lex.slice()[1..]), priority = 1)]
     IntType(u32),
     VectorType((Type, u32)),
@@ -163,9 +173,9 @@ pub(crate) enum Token {
     #[regex(r"target(?&s)*\(", scan::target)]
     Target,
 
+    #[regex(r"-?[0-9]+", scan::integer)]
+    AnyInt,
     Int(i64),
-    /// Several operands, each with its type.
-    Run(Run),
     #[token("null")]
     Null,
     #[token("true", |_| Literal::Bool(true))]
@@ -188,15 +198,16 @@ pub(crate) enum Token {
 
     #[regex(r"external|internal|private|appending|linkonce(_odr)?|weak(_odr)?", scan::linkage)]
     #[regex(r"common|available_externally", scan::linkage)]
-    #[token("extern_weak", |_| Qualifier::Linkage(Linkage::External))]
+    #[token("extern_weak", |lex| qualifier(lex, Qualifier::Linkage(Linkage::External)))]
     #[regex(r"alwaysinline|argmemonly|noduplicate|noinline|noreturn|nounwind", scan::attribute)]
     #[regex(r"readnone|readonly|noalias|nocapture|sret|byval|zeroext|signext|hidden", scan::attribute)]
-    #[token("unnamed_addr", |_| Qualifier::UnnamedAddr)]
-    #[regex(r"#[0-9]+", |lex| Qualifier::Group(scan::number(&lex.slice()[1..])))]
-    #[regex(r"addrspace\([0-9]+\)", |lex| Qualifier::Space(scan::address_space(lex)))]
+    #[token("unnamed_addr", |lex| qualifier(lex, Qualifier::UnnamedAddr))]
+    #[regex(r"#[0-9]+", |lex| qualifier(lex, Qualifier::Group(scan::number(&lex.slice()[1..]))))]
+    #[regex(r"addrspace\([0-9]+\)", |lex| qualifier(lex, Qualifier::Space(scan::address_space(lex))))]
+    #[token("sret(", |lex| scan::typed_attribute(lex, Attributes::SRET))]
+    #[token("byval(", |lex| scan::typed_attribute(lex, Attributes::BYVAL))]
+    AnyQualifier,
     Qualifier(Qualifier),
-    #[token("sret(", |_| Attributes::SRET)]
-    #[token("byval(", |_| Attributes::BYVAL)]
     TypedAttribute(Attributes),
 
     // Opcodes, in classes by the syntax of their operands.
@@ -254,13 +265,13 @@ pub(crate) enum Token {
     #[token("extractvalue", |lex| opcode(lex, Op::ExtractValue))]
     #[token("insertvalue", |lex| opcode(lex, Op::InsertValue))]
     Member(Opcode),
-    #[regex(r"ret(?&s)+void", |_| Opcode::from(Op::Ret))]
-    #[token("unreachable", |_| Opcode::from(Op::Unreachable))]
+    #[regex(r"ret(?&s)+void", |lex| scan::bare_opcode(lex, Op::Ret))]
+    #[token("unreachable", |lex| scan::bare_opcode(lex, Op::Unreachable))]
     Bare(Opcode),
     #[token("phi", |lex| opcode(lex, Op::Phi))]
     Phi(Opcode),
     #[regex("(tail )?call", scan::call)]
     Call(Opcode),
-    #[token("switch", |_| Opcode::from(Op::Switch))]
+    #[token("switch", |lex| scan::bare_opcode(lex, Op::Switch))]
     Switch(Opcode),
 }

@@ -3,7 +3,7 @@
 use dxil_ir::{AddressSpace, Align, Op, Result, Type, Value, bail};
 
 use super::{List, Reader, Untyped, pos};
-use crate::lexer::{Name, Opcode};
+use crate::lexer::{Name, Opcode, Run};
 
 impl Reader<'_> {
     /// The `second` operand is not on the stack, unless it came in a run with the first.
@@ -69,6 +69,12 @@ impl Reader<'_> {
             (_, count) => return self.wrong_operand_count(at, count),
         };
         self.emit(at, Opcode { op, ..opcode }, ty)
+    }
+
+    /// The same, when the type and the operands are one token.
+    pub fn access(&mut self, at: u32, opcode: Opcode, (ty, run): (Type, Run)) -> Result<()> {
+        self.push_run(run)?;
+        self.memory(at, opcode, ty, run.align)
     }
 
     /// The type of `alloca element` or `alloca element, i32 count`.

@@ -1,6 +1,6 @@
 //! Metadata, and the attachments that become flags and hints.
 
-use dxil_ir::{BranchHint, FuncId, Hints, Inst, LoopHint, Md, MdData, Module, NamedMetadata, Result, bail};
+use dxil_ir::{FuncId, Hints, Inst, Md, MdData, Module, NamedMetadata, Result, bail};
 use smallvec::SmallVec;
 
 use super::scope::Scope;
@@ -152,8 +152,8 @@ impl Reader<'_> {
         }
         for &(function, inst, attachment, md) in &self.metadata.hints {
             let (branch, looping) = match attachment {
-                Attachment::LoopHint => (None, loop_hint(&self.module, md)),
-                _ => (branch_hint(&self.module, md), None),
+                Attachment::LoopHint => (None, self.module.loop_hint(md)),
+                _ => (self.module.branch_hint(md), None),
             };
             let body = self.module.functions[function].body.as_mut().expect("a hinted function has a body");
             let hints = &mut body[inst].hints;
@@ -162,31 +162,6 @@ impl Reader<'_> {
         drop_debug_flags(&mut self.module);
         Ok(())
     }
-}
-
-/// The operands that can hold a hint. Many branches may share one node, so a huge one is not searched.
-fn hint_operands(module: &Module, node: Md) -> impl Iterator<Item = Md> {
-    module.metadata.operands(node).iter().copied().take(64)
-}
-
-fn branch_hint(module: &Module, node: Md) -> Option<BranchHint> {
-    hint_operands(module, node).filter_map(|operand| module.md_as_bits(operand)).find_map(|number| {
-        [BranchHint::Branch, BranchHint::Flatten].into_iter().find(|&hint| hint as u64 == number)
-    })
-}
-
-fn loop_hint(module: &Module, node: Md) -> Option<LoopHint> {
-    hint_operands(module, node).find_map(|property| {
-        let (&name, values) = module.metadata.operands(property).split_first()?;
-        match (module.md_as_str(name)?.strip_prefix("llvm.loop.unroll.")?, values) {
-            ("disable", _) => Some(LoopHint::Keep),
-            ("enable" | "full", _) => Some(LoopHint::Unroll),
-            ("count", &[count]) => {
-                Some(LoopHint::UnrollBy(module.md_as_bits(count)?.try_into().unwrap_or(u32::MAX)))
-            }
-            _ => None,
-        }
-    })
 }
 
 /// Removes the module flags that only describe debug information.

@@ -39,16 +39,20 @@ impl Reader<'_> {
     }
 
     pub fn push_run(&mut self, run: Run) -> Result<List> {
-        self.shared.take_run(run, |RunOperand { ty, at, value }| {
+        let start = self.operands.len();
+        self.shared.take_run(run, |&RunOperand { ty, at, value }| {
             let value = match value {
                 Simple::Local(name) => self.local(ty, at, name)?,
                 Simple::Global(name) => self.address(ty, at, name)?.into(),
                 Simple::Int(value) => self.integer(ty, at, value)?.into(),
+                Simple::Vector(len) => {
+                    self.constant(ty, at, Untyped::Aggregate(Brackets::Vector, len))?.into()
+                }
                 Simple::Literal(literal) => self.constant(ty, at, Untyped::Literal(literal))?.into(),
             };
             self.operands.push(value);
             Ok(())
         })?;
-        Ok(List { len: run.len, align: run.align })
+        Ok(List { len: (self.operands.len() - start) as u32, align: run.align })
     }
 }

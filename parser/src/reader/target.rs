@@ -57,15 +57,12 @@ impl Reader<'_> {
         let (Form::Dxil, &[node, ..]) = (module.form, module.named_metadata("dx.shaderModel")) else {
             return Ok(());
         };
-        let pos = module.metadata.pos(node);
-        if let &[prefix, major, minor] = module.metadata.operands(node)
-            && let Some(stage) = module.md_as_str(prefix).and_then(Stage::from_profile_prefix)
-            && let (Some(major), Some(minor)) = (module.md_as_bits(major), module.md_as_bits(minor))
-        {
-            module.target = Some(Target { stage, model: shader_model(pos, major, minor)? });
-            return Ok(());
-        }
-        bail!(pos, "`!dx.shaderModel` must be like `!{{!\"cs\", i32 6, i32 0}}`")
+        let Some(target) = module.stated_target() else {
+            bail!(module.metadata.pos(node), "`!dx.shaderModel` must be like `!{{!\"cs\", i32 6, i32 0}}`");
+        };
+        shader_model(module.metadata.pos(node), 6, target.model.0.into())?;
+        module.target = Some(target);
+        module.types.lay_out(module.types.data_layout().in_dxil())
     }
 }
 
