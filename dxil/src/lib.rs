@@ -19,9 +19,11 @@
 mod assemble;
 pub mod bitcode;
 mod compiler;
+mod disassemble;
 mod error;
 mod options;
 mod parts;
+pub mod reflect;
 #[cfg(feature = "parser")]
 pub mod snapshot;
 pub mod validate;
@@ -34,6 +36,8 @@ pub use dxil_passes as passes;
 
 pub use assemble::assemble;
 pub use compiler::{Compiler, Shader, Step};
+pub use disassemble::{disassemble, read};
 pub use error::{Diagnostic, Error, Location};
 pub use options::Options;
+pub use reflect::{Reflection, reflect};
 pub use validate::sign;

@@ -19,6 +19,8 @@ pub struct Options {
     pub entry: Option<String>,
     /// The validator to write for, such as `(1, 8)`, in place of the module's `!dx.valver`.
     pub validator_version: Option<(u32, u32)>,
+    /// Whether to add a `STAT` part, from which DXC's reflection and ours read the members of cbuffers.
+    pub embed_reflection: bool,
     /// The passes to run, in place of [`Pipeline::new`]. The module is verified after each of your own.
     pub pipeline: Option<Pipeline>,
     /// Whether to verify the module after each pass, which finds the pass that breaks it.

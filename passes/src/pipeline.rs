@@ -52,6 +52,7 @@ macro_rules! passes {
 }
 
 passes! {
+    RECORD_CBUFFERS "dxil-record-cbuffers" interface::record_cbuffers "Notes the names, types and offsets of cbuffer members, for reflection";
     CBUFFER_ACCESS "dxil-cbuffer-access" resources::cbuffer_access "Turns cbuffer members into addresses in their cbuffer";
     FINALIZE_LINKAGE "dxil-finalize-linkage" link::finalize_linkage "Picks the entry points and exports, and calls global constructors";
     INLINE "inline" link::inline "Copies every callee into the external functions";
@@ -86,6 +87,7 @@ passes! {
 
 /// One flat function for each entry point, of scalars and DXIL operations.
 const FLATTEN: &[Pass] = &[
+    RECORD_CBUFFERS,
     CBUFFER_ACCESS,
     FINALIZE_LINKAGE,
     INLINE,

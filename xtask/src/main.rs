@@ -4,10 +4,12 @@ mod bench;
 mod conformance;
 mod corpus;
 mod generate;
+mod graphics;
 mod interpret;
 mod judges;
 mod package;
 mod quality;
+mod round_trip;
 mod validator;
 
 use std::path::{Path, PathBuf};
@@ -31,6 +33,10 @@ enum Task {
     Generate(generate::Args),
     /// Compare our validator with Microsoft's, on its containers and on faulty variants of them
     Validator(validator::Args),
+    /// Take DXC's containers to text and back, and compare their parts
+    RoundTrip(round_trip::Args),
+    /// Compare the parts of vertex and pixel shaders with DXC's
+    Graphics(graphics::Args),
     /// Install and depend on the project from outside the checkout, and weigh the C library
     Package,
 }
@@ -43,6 +49,8 @@ fn main() -> Result<()> {
         Task::Interpret(args) => interpret::run(&args),
         Task::Generate(args) => generate::run(&args),
         Task::Validator(args) => validator::run(&args),
+        Task::RoundTrip(args) => round_trip::run(&args),
+        Task::Graphics(args) => graphics::run(&args),
         Task::Package => package::run(),
     }
 }

@@ -17,6 +17,14 @@ const LOST_IN_TEXT: &str = "text does not carry a container's reflection (STAT),
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Print a container's DXIL as text, under its signature and resource tables
+    Dis {
+        /// The container, or - for standard input
+        input: PathBuf,
+        /// Where to write the text
+        #[arg(short, long, value_name = "FILE", default_value = "-")]
+        output: PathBuf,
+    },
     /// Assemble DXIL text, ours or DXC's, to a signed container without optimising
     #[command(after_help = format!("Note: {LOST_IN_TEXT}."))]
     Asm {
@@ -25,6 +33,14 @@ pub enum Command {
         /// Where to write the container
         #[arg(short, long, value_name = "FILE")]
         output: PathBuf,
+    },
+    /// Print a container's entry points, bindings, signatures and root signature
+    Reflect {
+        /// The container, or - for standard input
+        input: PathBuf,
+        /// Print JSON, for tools
+        #[arg(long)]
+        json: bool,
     },
     /// Check containers against DXIL's rules, and say whether each is signed
     Validate {
@@ -44,6 +60,17 @@ pub enum Command {
 
 pub fn run(command: &Command, reporter: &Reporter) -> Result<()> {
     match command {
+        Command::Dis { input, output } => {
+            files::write(output, with_container(input, |bytes| dxil::disassemble(&bytes))?)
+        }
+        Command::Reflect { input, json } => {
+            let reflection = with_container(input, |bytes| dxil::reflect(&bytes))?;
+            files::print(if *json {
+                serde_json::to_string_pretty(&reflection)? + "\n"
+            } else {
+                reflection.to_string()
+            })
+        }
         Command::Asm { input, output } => {
             files::write(output, assemble(input)?)?;
             reporter.note(LOST_IN_TEXT);

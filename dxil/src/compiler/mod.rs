@@ -6,10 +6,11 @@ mod repair;
 
 use std::borrow::Cow;
 
+use dxil_container::Container;
 use dxil_ir::{Diagnostic, Form, Module, verify};
 use dxil_passes::{Context, OptLevel, Pass, Pipeline};
 
-use crate::{Error, Options};
+use crate::{Error, Options, Reflection};
 use progress::Progress;
 pub use progress::Step;
 
@@ -109,7 +110,8 @@ impl Compiler {
     /// The module breaks a rule of DXIL.
     pub fn assemble(&mut self, mut module: Module) -> Result<Shader, Error> {
         let shader = crate::validate::finished(&module)?;
-        let container = crate::assemble::write_container(&mut module, &shader)?;
+        let container =
+            crate::assemble::write_container(&mut module, &shader, self.options.embed_reflection)?;
         Ok(Shader { container, module })
     }
 
@@ -156,6 +158,23 @@ impl Shader {
     /// The finished DXIL in the container. It displays as text that compiles to the same container.
     pub fn module(&self) -> &Module {
         &self.module
+    }
+
+    /// Its bindings, entry points and the rest of its interface, from the module at hand. Cbuffers have their
+    /// members, whether or not the container [embeds](Options::embed_reflection) them.
+    ///
+    /// # Errors
+    /// The text had malformed annotations of cbuffers, or a malformed root signature.
+    pub fn reflection(&self) -> Result<Reflection, Error> {
+        Reflection::new(&Container::parse(&self.container)?, &self.module, &self.module)
+    }
+
+    /// The text of its [module](Self::module), under a comment that describes its interface.
+    ///
+    /// # Errors
+    /// As for [`reflection`](Self::reflection).
+    pub fn listing(&self) -> Result<String, Error> {
+        Ok(crate::disassemble::listing(&self.reflection()?, &self.module))
     }
 
     /// The container.

@@ -2,6 +2,7 @@
 
 mod control_dependence;
 mod dependencies;
+pub mod record_cbuffers;
 pub mod root_signature;
 pub mod signatures;
 pub mod translate_metadata;

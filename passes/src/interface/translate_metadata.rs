@@ -23,7 +23,7 @@ use crate::shader::fields::{Fields, node};
 use crate::shader::signatures::read_signatures;
 use crate::shader::{self, Entry, ShaderFlags, read_resources, write_entries, write_root_signature};
 
-const KEPT_METADATA: [&str; 2] = ["dx.resources", shader::SUBOBJECTS];
+const KEPT_METADATA: [&str; 3] = ["dx.resources", shader::SUBOBJECTS, shader::LAYOUTS];
 const KEPT_PROPERTIES: [&str; 2] = ["waveops-include-helper-lanes", "fp32-denorm-mode"];
 
 pub fn run(module: &mut Module, _: &Context) -> Result<()> {

@@ -3,6 +3,7 @@
 mod entries;
 pub(crate) mod fields;
 mod flags;
+pub(crate) mod layouts;
 mod nodes;
 mod requirements;
 mod resources;
@@ -17,6 +18,7 @@ pub use entries::Entry;
 pub(crate) use entries::write_entries;
 use fields::Fields;
 pub use flags::ShaderFlags;
+pub use layouts::{LAYOUTS, Layouts, TYPE_ANNOTATIONS};
 pub use requirements::Requirements;
 pub use resources::{Resource, read_resources, scalar_type, write_resources};
 pub use subobjects::write_subobjects;

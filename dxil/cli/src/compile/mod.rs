@@ -40,6 +40,9 @@ pub struct Args {
     /// What to write
     #[arg(long, value_name = "KIND", default_value = "container")]
     emit: Emit,
+    /// Add a STAT part, from which reflection reads the members of cbuffers
+    #[arg(long)]
+    embed_reflection: bool,
     /// The name of the array in a C header [default: g_ and the input's name]
     #[arg(long, value_name = "NAME", value_parser = header::parse_name)]
     variable_name: Option<String>,
@@ -64,7 +67,8 @@ enum Emit {
 
 pub fn run(args: &Args, reporter: &Reporter) -> Result<()> {
     let keep_names = args.emit == Emit::Asm || args.trace.prints_ir();
-    let options = Options { keep_names, verify_each: args.trace.verify_each, ..args.settings.options() };
+    let (verify_each, embed_reflection) = (args.trace.verify_each, args.embed_reflection);
+    let options = Options { keep_names, verify_each, embed_reflection, ..args.settings.options() };
     args.trace.check(&Pipeline::new(options.opt_level).passes)?;
     if args.inputs.len() > 1 && args.trace.prints() {
         return Err(WrongUsage("passes can only be printed or timed for one input at a time".into()).into());
@@ -104,7 +108,7 @@ fn compile(args: &Args, compiler: &mut Compiler, path: &Path, output: &Path) -> 
     tracer.finish();
     match args.emit {
         Emit::Container => files::write(output, shader),
-        Emit::Asm => files::write(output, shader.module().to_string()),
+        Emit::Asm => files::write(output, shader.listing()?),
         Emit::Header => {
             let name = args.variable_name.clone().unwrap_or_else(|| header::default_name(path));
             files::write(output, header::c_header(&name, shader.as_ref()))
