@@ -12,6 +12,8 @@ pub const VECTOR_LANES: u32 = 1024;
 pub const VARIABLE_BYTES: u64 = 16 << 20;
 /// Scalars in an array or struct that is used as one value.
 pub const VALUE_SCALARS: u64 = 1 << 16;
+/// `"key"="value"` attributes that attribute groups give one function.
+pub const STRING_ATTRIBUTES: usize = 128;
 /// Instructions in one function, as inlining and scalarising make it grow.
 pub const FUNCTION_INSTRUCTIONS: usize = 4 << 20;
 /// Instructions that unrolling may add to one function. Past it, loops stay rolled.

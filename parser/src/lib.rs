@@ -4,7 +4,7 @@
 //! LLVM 3.7 with typed pointers. Debug information, and the attributes and attachments that the IR does not
 //! keep, are dropped.
 //!
-//! The parser checks names, limits and the written type of each operand. The rest is the verifier's.
+//! The parser checks names, nesting and the written type of each operand. The rest is the verifier's.
 //!
 //! ```
 //! let text = "define i32 @twice(i32 %x) {\n  %sum = add i32 %x, %x\n  ret i32 %sum\n}\n";

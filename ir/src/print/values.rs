@@ -141,20 +141,16 @@ impl<'a> Speller<'a> {
 
     /// The flags that are keywords, each after a space. DXIL has only those of LLVM 3.7.
     pub(super) fn flags(&self, op: Op, flags: Flags) -> String {
-        let mut shown = flags - Flags::PRECISE - Flags::NON_UNIFORM;
-        let mut fast = flags.contains(Flags::FAST);
-        if self.module.form == Form::Dxil {
-            fast = flags.is_fast();
-            shown -= Flags::FAST | Flags::DISJOINT | Flags::NNEG;
-            shown |= flags & (Flags::NNAN | Flags::NINF | Flags::NSZ | Flags::ARCP);
-            if matches!(op, Op::Gep(_) | Op::Cast(_)) {
-                shown &= Flags::INBOUNDS;
+        let keyword_flags = flags - Flags::PRECISE - Flags::NON_UNIFORM;
+        let (is_fast, shown) = match (self.module.form, op) {
+            (Form::Llvm, _) if flags.contains(Flags::FAST) => (true, keyword_flags - Flags::FAST),
+            (Form::Llvm, _) => (false, keyword_flags),
+            (Form::Dxil, Op::Binary(_) | Op::FCmp(_)) => {
+                (flags.is_fast(), flags & (Flags::NUW | Flags::NSW | Flags::EXACT))
             }
-        }
-        match fast {
-            true => " fast".to_owned() + &keywords((shown - Flags::FAST).iter_names()),
-            false => keywords(shown.iter_names()),
-        }
+            (Form::Dxil, _) => (false, flags & (Flags::INBOUNDS | Flags::VOLATILE)),
+        };
+        String::from(if is_fast { " fast" } else { "" }) + &keywords(shown.iter_names())
     }
 }
 

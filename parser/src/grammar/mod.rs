@@ -4,10 +4,10 @@
 #[allow(clippy::all, unused_qualifications)]
 mod generated;
 
-use dxil_ir::{Diagnostic, Result};
+use dxil_ir::{Diagnostic, Result, SourcePos};
 use lalrpop_util::ParseError;
 
-use crate::lexer::{Span, Token, Tokens};
+use crate::lexer::{Token, Tokens};
 use crate::reader::Reader;
 
 pub(crate) fn read(reader: &mut Reader<'_>, tokens: Tokens<'_>) -> Result<()> {
@@ -22,32 +22,43 @@ fn explain(text: &str, error: ParseError<u32, Token, Diagnostic>) -> Diagnostic 
         ParseError::ExtraToken { token: (start, _, end) } => (start, end, Vec::new()),
         ParseError::InvalidToken { location } => (location, location, Vec::new()),
     };
-    let span = Span { start, end };
-    let token = &text[text.floor_char_boundary(start as usize)..text.ceil_char_boundary(end as usize)];
-    let expected = describe(&expected);
+    let (start, end) = (text.floor_char_boundary(start as usize), text.ceil_char_boundary(end as usize));
+    let (pos, expected) = (SourcePos::new(start), describe(&expected));
     if let Some(mistake) = wrong_kind_of_file(text).filter(|_| expected == TOP_LEVEL) {
-        return mistake.or_at(span.pos());
+        return mistake.or_at(pos);
     }
-    let found: String = token.lines().next().unwrap_or_default().chars().take(40).collect();
-    let message = match found.as_str() {
+    let found: String = text[start..end].lines().next().unwrap_or_default().chars().take(40).collect();
+    let message = match found.split(' ').next().unwrap_or_default() {
         "" => format!("expected {expected}, but the text ends"),
-        "\"" => "this string is never closed".to_owned(),
+        word if word.starts_with('"') && !text[start + 1..].contains('"') => {
+            "this string is never closed".to_owned()
+        }
         "fence" => {
             let help = "use a barrier, such as `llvm.dx.all.memory.barrier`";
-            return Diagnostic::new(span.pos(), "DXIL has no `fence` instruction").with_help(help);
+            return Diagnostic::new(pos, "DXIL has no `fence` instruction").with_help(help);
         }
         "invoke" | "callbr" | "indirectbr" | "resume" | "landingpad" | "va_arg" | "asm" | "alias"
         | "ifunc" | "thread_local" | "bfloat" | "fp128" | "x86_fp80" | "vscale" => {
             format!("DXIL has no `{found}`")
         }
-        _ if found.starts_with("atomicrmw") && expected == INSTRUCTION => format!("DXIL has no `{found}`"),
-        _ => format!("expected {expected}, found `{}`", found.replace(char::is_control, "\u{fffd}")),
+        "atomicrmw" if expected.ends_with(INSTRUCTION) => format!("DXIL has no `{found}`"),
+        opcode @ ("icmp" | "fcmp") if expected.ends_with(INSTRUCTION) => {
+            format!(
+                "expected a predicate, such as `{}`, after `{opcode}`",
+                if opcode == "icmp" { "eq" } else { "oeq" }
+            )
+        }
+        word if word.starts_with('%') && expected == CALLEE && text[end..].starts_with('(') => {
+            "DXIL has no calls through pointers".to_owned()
+        }
+        _ => format!("expected {expected}, found `{}`", found.replace(char::is_control, " ")),
     };
-    Diagnostic::new(span.pos(), message)
+    Diagnostic::new(pos, message)
 }
 
 const TOP_LEVEL: &str = "a definition or a declaration";
 const INSTRUCTION: &str = "an instruction";
+const CALLEE: &str = "the name of a function, such as `@main`";
 
 /// Sums up the terminals that could have come next.
 fn describe(terminals: &[String]) -> String {
@@ -60,7 +71,7 @@ fn describe(terminals: &[String]) -> String {
         ("LITERAL", "a value"),
         ("TYPE", "a type"),
         ("VARIABLE", "`global` or `constant`"),
-        ("CALLEE", "the name of a function, such as `@main`"),
+        ("CALLEE", CALLEE),
         ("INT", "an integer"),
     ];
     if let Some(&(_, kind)) = kinds.iter().find(|(terminal, _)| has(terminal)) {
@@ -93,5 +104,5 @@ fn wrong_kind_of_file(text: &str) -> Option<Diagnostic> {
     } else {
         return None;
     };
-    Some(Diagnostic::new(Default::default(), message).with_help(help))
+    Some(Diagnostic::new(SourcePos::NONE, message).with_help(help))
 }

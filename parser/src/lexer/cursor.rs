@@ -4,7 +4,7 @@
 
 use dxil_ir::Type;
 
-use super::Lexer;
+use super::{Lexer, Name, Span};
 
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'a> {
@@ -80,9 +80,6 @@ impl<'a> Cursor<'a> {
 
     #[inline(always)]
     pub fn skip_space(&mut self) -> Option<()> {
-        if !self.eat(b"\n  ") {
-            self.eat(b" ");
-        }
         while let [b' ' | b'\t' | b'\r' | b'\n', rest @ ..] = self.rest {
             self.rest = rest;
         }
@@ -91,7 +88,7 @@ impl<'a> Cursor<'a> {
 
     /// Moves past the bytes that a name without quotes can hold.
     #[inline(always)]
-    pub fn skip_word(&mut self) {
+    fn skip_word(&mut self) {
         static IN_WORD: [bool; 256] = {
             let (mut table, mut byte) = ([false; 256], 0u8);
             while byte < 128 {
@@ -102,6 +99,25 @@ impl<'a> Cursor<'a> {
             table
         };
         self.advance(self.rest.iter().take_while(|&&byte| IN_WORD[usize::from(byte)]).count());
+    }
+
+    /// The name after the sigil at the cursor, unless it is quoted.
+    #[inline(always)]
+    pub fn name(&mut self) -> Option<Name> {
+        self.advance(1);
+        if self.peek().is_ascii_digit() {
+            return self.number().map(Name::Number);
+        }
+        let start = self.at();
+        self.skip_word();
+        (self.at() > start).then(|| Name::Text(Span::from(start..self.at())))
+    }
+
+    /// `%name = ` at the start of an indented line.
+    #[inline(always)]
+    pub fn result(&mut self) -> Option<Name> {
+        self.expect(b"\n  ").filter(|()| self.peek() == b'%')?;
+        self.name().filter(|_| self.eat(b" = "))
     }
 
     /// An integer or float type. The caller checks that the word ends there.

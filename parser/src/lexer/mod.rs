@@ -156,6 +156,7 @@ impl Iterator for Tokens<'_> {
         {
             return Some((start as u32, token, self.lexer.span().end as u32));
         }
+        self.lexer.extras.result = Cursor::attempt(&mut self.lexer, Cursor::result);
         loop {
             Cursor::attempt(&mut self.lexer, Cursor::skip_space);
             let token = match self.lexer.next() {

@@ -153,25 +153,13 @@ fn operand(cursor: &mut Cursor<'_>, ty: Type, operands: &mut Vec<RunOperand>) ->
     cursor.expect(b" ")?;
     let at = cursor.at() as u32;
     let value = match cursor.peek() {
-        b'%' => Simple::Local(name(cursor)?),
-        b'@' => Simple::Global(name(cursor)?),
+        b'%' => Simple::Local(cursor.name()?),
+        b'@' => Simple::Global(cursor.name()?),
         b'<' => lanes(cursor, operands)?,
         _ => scalar(cursor, ty)?,
     };
     let ends = matches!(cursor.peek(), b',' | b')' | b'\n' | b'\r' | b'>' | b']' | b'}');
     (ends || cursor.rest.starts_with(b" to ")).then(|| operands.push(RunOperand { ty, at, value }))
-}
-
-/// The name after the sigil at the cursor, unless it is quoted.
-#[inline(always)]
-fn name(cursor: &mut Cursor<'_>) -> Option<Name> {
-    cursor.advance(1);
-    if cursor.peek().is_ascii_digit() {
-        return cursor.number().map(Name::Number);
-    }
-    let start = cursor.at();
-    cursor.skip_word();
-    (cursor.at() > start).then(|| Name::Text(Span::from(start..cursor.at())))
 }
 
 #[inline(always)]

@@ -65,6 +65,15 @@ pub fn alignment(lex: &Lexer<'_>) -> Align {
     Align::new(number(&token[start..]).into())
 }
 
+pub fn string_variable(lex: &Lexer<'_>) -> Option<(u32, Span)> {
+    let (token, start) = (lex.slice(), lex.span().start);
+    let (open, close) = (memchr(b'"', token)?, token.iter().rposition(|&byte| byte == b'"')?);
+    Some((
+        number(&token["private unnamed_addr constant [".len()..]),
+        Span::from(start + open + 1..start + close),
+    ))
+}
+
 pub fn address_space(lex: &Lexer<'_>) -> AddressSpace {
     AddressSpace(embedded_number(lex))
 }
@@ -149,14 +158,14 @@ pub fn attribute_named(word: &[u8]) -> Option<Attributes> {
 
 pub fn attribute_group(lex: &mut Lexer<'_>) -> Option<(u32, Span)> {
     let (number, start) = (embedded_number(lex), lex.span().end);
+    let mut in_string = false;
     loop {
-        let found = memchr2(b'}', b'"', lex.remainder())?;
-        let is_end = lex.remainder()[found] == b'}';
-        lex.bump(found + 1);
-        if is_end {
+        let inside = &lex.remainder()[..memchr(b'}', lex.remainder())?];
+        in_string ^= inside.iter().fold(false, |odd, &byte| odd ^ (byte == b'"'));
+        lex.bump(inside.len() + 1);
+        if !in_string {
             return Some((number, Span::from(start..lex.span().end - 1)));
         }
-        lex.bump(memchr(b'"', lex.remainder())? + 1);
     }
 }
 
@@ -166,7 +175,9 @@ pub fn attachment(lex: &mut Lexer<'_>) -> Token {
         b"!hlsl.controlflow.hint" | b"!dx.controlflow.hints" => Attachment::BranchHint,
         b"!dx.precise" => Attachment::Flag(Flags::PRECISE),
         b"!dx.nonuniform" => Attachment::Flag(Flags::NON_UNIFORM),
-        _ if Cursor::attempt(lex, |cursor| cursor.number_after(b" !")).is_some() => return Token::Ignored,
+        _ if Cursor::attempt(lex, |cursor| cursor.skip_space().and(cursor.number_after(b"!"))).is_some() => {
+            return Token::Ignored;
+        }
         _ => Attachment::Other,
     })
 }

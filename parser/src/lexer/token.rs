@@ -78,6 +78,12 @@ pub(crate) enum Token {
     #[token("global", |_| false)]
     #[token("constant", |_| true)]
     Variable(bool),
+    /// How clang defines the name of each resource: the length of the string, and its text.
+    #[regex(
+        r"private unnamed_addr constant \[[0-9]{1,4} x i8\] c(?&string), align 1\r?\n",
+        scan::string_variable
+    )]
+    StringVariable((u32, Span)),
     /// `%name = type`
     #[token("type", |lex| lex.extras.result.take())]
     StructDefinition(Name),
@@ -164,8 +170,6 @@ pub(crate) enum Token {
     #[regex(r"i[0-9]+", |lex| scan::number(&lex.slice()[1..]), priority = 1)]
     IntType(u32),
     VectorType((Type, u32)),
-    #[regex(r"\[[0-9]+ x i8\]", |lex| scan::number(&lex.slice()[1..]))]
-    StringType(u32),
     OpaquePointer(AddressSpace),
     #[token("*", |_| AddressSpace::PRIVATE)]
     #[regex(r"addrspace\([0-9]+\)(?&s)*\*", scan::address_space)]

@@ -1,6 +1,6 @@
 //! Linkage, attributes and attribute groups.
 
-use dxil_ir::{AddressSpace, Attributes, Form, FuncId, Linkage, Symbol, Type};
+use dxil_ir::{AddressSpace, Attributes, Form, FuncId, Linkage, Result, Symbol, Type, bail, limits};
 use memchr::memchr;
 use smallvec::SmallVec;
 
@@ -75,7 +75,7 @@ impl Reader<'_> {
         function.properties = properties;
     }
 
-    pub(super) fn finish_attributes(&mut self) {
+    pub(super) fn finish_attributes(&mut self) -> Result<()> {
         let mut users = std::mem::take(&mut self.groups.users);
         users.sort_unstable();
         for users in users.chunk_by(|a, b| a.0 == b.0) {
@@ -85,8 +85,16 @@ impl Reader<'_> {
                 let function = &mut self.module.functions[function];
                 function.attributes |= attributes;
                 function.properties.extend_from_slice(&properties);
+                if function.properties.len() > limits::STRING_ATTRIBUTES {
+                    bail!(
+                        function.pos,
+                        "a function has more than {} string attributes",
+                        limits::STRING_ATTRIBUTES
+                    );
+                }
             }
         }
+        Ok(())
     }
 
     fn read_group(&mut self, group: Span) -> (Attributes, Properties) {

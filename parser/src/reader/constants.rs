@@ -62,6 +62,7 @@ impl Reader<'_> {
 
     fn literal(&mut self, ty: Type, at: u32, literal: Literal) -> Result<Const> {
         let types = &self.module.types;
+        let has_values = ty == Type::TOKEN || self.is_storable(ty);
         let (what, kind) = match literal {
             Literal::WideInt(span) => {
                 let text = self.slice(span);
@@ -71,10 +72,8 @@ impl Reader<'_> {
                 return self.wide_integer(ty, at, text.starts_with('-'), magnitude);
             }
             Literal::Zero => return self.require_storable(at, &[ty]).map(|()| self.module.zero(ty)),
-            Literal::Undef => ("`undef`", self.require_storable(at, &[ty]).ok().map(|()| ConstKind::Undef)),
-            Literal::Poison => {
-                ("`poison`", self.require_storable(at, &[ty]).ok().map(|()| ConstKind::Poison))
-            }
+            Literal::Undef => ("`undef`", has_values.then_some(ConstKind::Undef)),
+            Literal::Poison => ("`poison`", has_values.then_some(ConstKind::Poison)),
             Literal::Bool(truth) => ("a boolean", (ty == Type::I1).then_some(ConstKind::Bits(truth.into()))),
             Literal::Null => ("`null`", types.is_pointer(ty).then_some(ConstKind::Zero)),
             Literal::None => ("`none`", (ty == Type::TOKEN).then_some(ConstKind::Zero)),
@@ -103,8 +102,8 @@ impl Reader<'_> {
                 if !definition.opaque && definition.packed == (brackets == Brackets::Packed) => {}
             _ => return Err(self.not_of_type(at, "this aggregate", ty)),
         }
-        if types.member_count(ty) != Some(members.len() as u32) {
-            return Err(self.not_of_type(at, &format!("an aggregate of {len} members"), ty));
+        if let Some(count) = types.member_count(ty).filter(|&count| count as usize != members.len()) {
+            bail!(pos(at), "`{}` has {count} members, not {len}", self.module.display_type(ty));
         }
         for (&member, index) in members.iter().zip(0..) {
             let actual = self.module.constants[member].ty;

@@ -3,13 +3,13 @@
 //! Each gets its id at its definition, so the module keeps the order of the text.
 
 use dxil_ir::{
-    Align, Attributes, Const, ConstKind, FuncId, Function, Global, GlobalId, Intrinsic, Param, Result, Type,
-    bail,
+    Align, Attributes, Const, ConstKind, FuncId, Function, Global, GlobalId, Intrinsic, Linkage, Param,
+    Result, Type, bail,
 };
 
 use super::scope::Scope;
-use super::{Reader, pos};
-use crate::lexer::{Name, Run, RunOperand, Simple};
+use super::{Reader, Untyped, pos};
+use crate::lexer::{Literal, Name, Run, RunOperand, Simple, Span};
 
 /// Something that an `@name` stands for.
 #[derive(Clone, Copy)]
@@ -114,6 +114,14 @@ impl Reader<'_> {
         self.qualifiers.clear();
         let id = self.module.globals.alloc(global);
         self.define_item(at, name, ItemKind::Global(id), ConstKind::Global(id))
+    }
+
+    /// `private unnamed_addr constant [len x i8] c"text", align 1`
+    pub fn define_string(&mut self, at: u32, name: Name, (len, text): (u32, Span)) -> Result<()> {
+        let ty = self.array_type(at, len.into(), Type::I8)?;
+        self.push_operand(ty, text.start, Untyped::Literal(Literal::Bytes(text)))?;
+        (self.qualifiers.linkage, self.qualifiers.unnamed_addr) = (Linkage::Private, true);
+        self.define_global(at, name, true, (None, Align::new(1)))
     }
 
     pub fn begin_signature(&mut self, result: Type, at: u32, name: Name) {

@@ -1,6 +1,8 @@
 //! Metadata, and the attachments that become flags and hints.
 
-use dxil_ir::{FuncId, Hints, Inst, Md, MdData, Module, NamedMetadata, Result, bail};
+use cranelift_entity::SecondaryMap;
+use dxil_ir::{FuncId, Hints, Inst, Md, MdData, Metadata, Module, NamedMetadata, Result, bail, limits};
+use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use super::scope::Scope;
@@ -150,17 +152,22 @@ impl Reader<'_> {
                 bail!(pos(at), "`!{number}` is not defined");
             }
         }
+        // Many branches can share one large node.
+        let mut known = HashMap::new();
         for &(function, inst, attachment, md) in &self.metadata.hints {
-            let (branch, looping) = match attachment {
-                Attachment::LoopHint => (None, self.module.loop_hint(md)),
-                _ => (self.module.branch_hint(md), None),
+            let module = &mut self.module;
+            let (branch, looping) =
+                *known.entry(md).or_insert_with(|| (module.branch_hint(md), module.loop_hint(md)));
+            let hints = &mut module.functions[function].body.as_mut().expect("a hinted function has a body")
+                [inst]
+                .hints;
+            *hints = match attachment {
+                Attachment::LoopHint => Hints::new(hints.branch(), looping),
+                _ => Hints::new(branch, hints.looping()),
             };
-            let body = self.module.functions[function].body.as_mut().expect("a hinted function has a body");
-            let hints = &mut body[inst].hints;
-            *hints = Hints::new(branch.or(hints.branch()), looping.or(hints.looping()));
         }
         drop_debug_flags(&mut self.module);
-        Ok(())
+        check_nesting(&self.module.metadata)
     }
 }
 
@@ -178,4 +185,36 @@ fn drop_debug_flags(module: &mut Module) {
             kept => module.set_named_metadata(FLAGS, kept),
         }
     }
+}
+
+fn check_nesting(metadata: &Metadata) -> Result<()> {
+    if metadata.id_count() <= limits::NESTING as usize {
+        return Ok(());
+    }
+    let mut heights = SecondaryMap::new();
+    let mut roots = metadata.named.iter().flat_map(|named| &named.nodes);
+    roots.try_for_each(|&root| height(metadata, root, 0, &mut heights).map(drop))
+}
+
+/// The levels of nodes in `md`, which is `depth` levels down. A node adds nothing to a cycle through itself.
+fn height(
+    metadata: &Metadata,
+    md: Md,
+    depth: u32,
+    heights: &mut SecondaryMap<Md, Option<u32>>,
+) -> Result<u32> {
+    let operands = metadata.operands(md);
+    if heights[md].is_none() && !operands.is_empty() && depth <= limits::NESTING {
+        heights[md] = Some(0);
+        let mut tallest = 0;
+        for &operand in operands {
+            tallest = tallest.max(height(metadata, operand, depth + 1, heights)?);
+        }
+        heights[md] = Some(tallest + 1);
+    }
+    let height = heights[md].unwrap_or(0);
+    if depth + height > limits::NESTING {
+        bail!(metadata.pos(md), "metadata is nested more than {} deep", limits::NESTING);
+    }
+    Ok(height)
 }

@@ -8,7 +8,6 @@ mod constants;
 mod floats;
 mod instructions;
 mod items;
-mod limits;
 mod locals;
 mod metadata;
 mod operands;
@@ -69,10 +68,9 @@ impl<'a> Reader<'a> {
         self.finish_types()?;
         self.finish_items()?;
         self.finish_calls()?;
-        self.finish_attributes();
+        self.finish_attributes()?;
         self.finish_metadata()?;
         self.finish_target()?;
-        limits::check(&self.module)?;
         Ok(self.module)
     }
 

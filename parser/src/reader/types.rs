@@ -137,13 +137,13 @@ impl Reader<'_> {
         Ok(ty)
     }
 
-    /// Refuses the types that have no values in memory.
-    pub(super) fn require_storable(&self, at: u32, types: &[Type]) -> Result<()> {
+    pub(super) fn is_storable(&self, ty: Type) -> bool {
         use TypeData::{Function, Label, Metadata, Token, Void};
-        match types
-            .iter()
-            .find(|&&ty| matches!(self.module.types[ty], Void | Label | Token | Metadata | Function(..)))
-        {
+        !matches!(self.module.types[ty], Void | Label | Token | Metadata | Function(..))
+    }
+
+    pub(super) fn require_storable(&self, at: u32, types: &[Type]) -> Result<()> {
+        match types.iter().find(|&&ty| !self.is_storable(ty)) {
             Some(&ty) => bail!(pos(at), "`{}` cannot be held in memory", self.module.display_type(ty)),
             None => Ok(()),
         }
