@@ -10,6 +10,7 @@ use dxil_container::Container;
 use dxil_ir::{Diagnostic, Form, Module, verify};
 use dxil_passes::{Context, OptLevel, Pass, Pipeline};
 
+use crate::validate::{self, Rigour};
 use crate::{Error, Options, Reflection};
 use progress::Progress;
 pub use progress::Step;
@@ -49,8 +50,9 @@ impl Compiler {
     /// # Errors
     /// The module is malformed, or asks for what DXIL cannot do.
     pub fn compile_module(&mut self, mut module: Module) -> Result<Shader, Error> {
+        let is_all_ours = module.form == Form::Llvm && self.options.pipeline.is_none();
         self.lower(&mut module, |_| {})?;
-        self.assemble(module)
+        self.finish(module, if is_all_ours { Rigour::Compiled } else { Rigour::Specification })
     }
 }
 
@@ -108,8 +110,12 @@ impl Compiler {
     ///
     /// # Errors
     /// The module breaks a rule of DXIL.
-    pub fn assemble(&mut self, mut module: Module) -> Result<Shader, Error> {
-        let shader = crate::validate::finished(&module)?;
+    pub fn assemble(&mut self, module: Module) -> Result<Shader, Error> {
+        self.finish(module, Rigour::Specification)
+    }
+
+    fn finish(&self, mut module: Module, rigour: Rigour) -> Result<Shader, Error> {
+        let shader = validate::finished(&module, rigour)?;
         let container =
             crate::assemble::write_container(&mut module, &shader, self.options.embed_reflection)?;
         Ok(Shader { container, module })

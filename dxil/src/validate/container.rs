@@ -69,9 +69,9 @@ fn contents(bytes: &[u8]) -> Result<Container<'_>, Error> {
             {
                 agreement(part, &derive(name, &module, &shader))?;
             }
-            // The name of the debug file, the application's own data, old reflection, the compiler's version.
+            // The name of the debug file, the application's own data, old reflection.
             _ if matches!(&name.0, b"ILDN" | b"PRIV" | b"RDEF") => {}
-            (_, None) if name.0 == *b"VERS" => {}
+            (_, None) if name.0 == *b"VERS" => compiler_version(part)?,
             _ => bail!(pos, "a {name} part has no place in a container for {}", shader.target),
         }
     }
@@ -131,4 +131,20 @@ fn root_signature(part: Part<'_>, module: &Module, shader: &ShaderInfo) -> Resul
         Ok(()) => Ok(()),
         Err(fault) => bail!(SourcePos::new(part.offset), "the root signature does not fit: {fault}"),
     }
+}
+
+/// Three words, then the size of up to two zero-ended strings, then those, padded to a word.
+fn compiler_version(part: Part<'_>) -> Result<()> {
+    let is_well_formed =
+        part.data.get(12..).and_then(<[u8]>::split_first_chunk).is_some_and(|(&size, rest)| {
+            rest.split_at_checked(u32::from_le_bytes(size) as usize).is_some_and(|(strings, padding)| {
+                strings.split_inclusive(|&byte| byte == 0).count() <= 2
+                    && strings.last().into_iter().chain(padding).all(|&byte| byte == 0)
+                    && rest.len() == strings.len().next_multiple_of(4)
+            })
+        });
+    if !is_well_formed {
+        bail!(SourcePos::new(part.offset), "the VERS part is malformed");
+    }
+    Ok(())
 }

@@ -34,16 +34,16 @@ use functions::FunctionValidator;
 /// # Errors
 /// The first rule that it breaks, at the position of the instruction, global or function that does.
 pub fn module(module: &Module) -> Result<()> {
-    finished(module).map(drop)
+    finished(module, Rigour::Specification).map(drop)
 }
 
 /// As [`module`], and gives what the metadata says.
-pub(crate) fn finished(module: &Module) -> Result<ShaderInfo> {
+pub(crate) fn finished(module: &Module, rigour: Rigour) -> Result<ShaderInfo> {
     if module.form != Form::Dxil {
         refuse!("the module is not finished DXIL, so it must be compiled");
     }
     let shader = ShaderInfo::read(module)?;
-    check(module, &shader, Rigour::Specification)?;
+    check(module, &shader, rigour)?;
     Ok(shader)
 }
 
@@ -54,6 +54,8 @@ pub(crate) enum Rigour {
     Validator,
     /// Also those that only DXIL's specification states. What we make ourselves keeps these too.
     Specification,
+    /// The same, for what the built-in pipeline has just made. Its flags need not be derived a second time.
+    Compiled,
 }
 
 pub(crate) fn check(module: &Module, shader: &ShaderInfo, rigour: Rigour) -> Result<()> {
@@ -63,7 +65,7 @@ pub(crate) fn check(module: &Module, shader: &ShaderInfo, rigour: Rigour) -> Res
         resources: &shader.resources,
         entries: &shader.entries,
         min_precision: !shader.flags.contains(ShaderFlags::NATIVE_LOW_PRECISION),
-        is_strict: rigour == Rigour::Specification,
+        is_strict: rigour != Rigour::Validator,
         last_body: module.bodies().last().map(|(function, _)| function),
         resource_of: SecondaryMap::new(),
         used_globals: EntitySet::new(),
@@ -76,7 +78,7 @@ pub(crate) fn check(module: &Module, shader: &ShaderInfo, rigour: Rigour) -> Res
     validator.resources()?;
     validator.functions()?;
     validator.globals()?;
-    validator.flags(shader.flags)
+    if rigour == Rigour::Compiled { Ok(()) } else { validator.flags(shader.flags) }
 }
 
 /// Returns early with an error whose position the caller adds.

@@ -45,7 +45,9 @@ impl<'a> Registers<'a> {
         later: (&SignatureElement, Role),
     ) -> Option<&'static str> {
         let (a, b) = (earlier.0, later.0);
-        let is_short = |element: &SignatureElement| !self.min_precision && element.component.bits() == 16;
+        let width = |element: &SignatureElement| {
+            element.component.bits().max(if self.min_precision { 32 } else { 16 })
+        };
         let (left, right) =
             if a.first_column < b.first_column { (earlier.1, later.1) } else { (later.1, earlier.1) };
         Some(match () {
@@ -56,7 +58,7 @@ impl<'a> Registers<'a> {
             () if a.interpolation != Interpolation::Undefined && a.interpolation != b.interpolation => {
                 "shares a register with an element that is interpolated otherwise"
             }
-            () if is_short(a) != is_short(b) => "shares a register with an element of another width",
+            () if width(a) != width(b) => "shares a register with an element of another width",
             () if rank(left) > rank(right) => "is out of order: system values come last in their register",
             () => return None,
         })

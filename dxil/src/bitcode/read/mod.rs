@@ -5,6 +5,8 @@ mod constants;
 mod function;
 mod instruction;
 mod metadata;
+#[cfg(test)]
+mod tests;
 mod types;
 
 use std::ops::Range;

@@ -8,12 +8,59 @@ const WIDTH: u32 = 3;
 /// A short form for records of one shape. Its methods are inlined, so a constant one costs no dispatch.
 /// dxil-spirv reads no chunks of more than 8 bits.
 pub struct Abbreviation {
-    /// How many abbreviations its block defines before it.
-    pub index: u64,
-    /// The record's code and its leading operands.
-    pub fields: &'static [Field],
-    /// The elements of the array that ends the record, if one does.
-    pub element: Option<Field>,
+    index: u64,
+    fields: &'static [Field],
+    element: Option<Field>,
+    /// The entry that defines it, worked out at compile time.
+    definition: Bits,
+}
+
+impl Abbreviation {
+    /// `index` is how many abbreviations its block defines before it. `fields` are the record's code and its
+    /// leading operands, and `element` packs the array that ends it, if one does.
+    pub const fn new(index: u64, fields: &'static [Field], element: Option<Field>) -> Self {
+        let count = fields.len() as u64 + if element.is_some() { 2 } else { 0 };
+        let mut definition = Bits { value: 0, len: 0 }.fixed(DEFINE_ABBREVIATION, WIDTH).vbr(count, 5);
+        let mut next = 0;
+        while next < fields.len() {
+            definition = definition.field(fields[next]);
+            next += 1;
+        }
+        if let Some(element) = element {
+            definition = definition.fixed(ARRAY << 1, 4).field(element);
+        }
+        Self { index, fields, element, definition }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Bits {
+    value: u128,
+    len: u32,
+}
+
+impl Bits {
+    const fn field(self, field: Field) -> Self {
+        match field {
+            Field::Literal(value) => self.fixed(1, 1).vbr(value, 8),
+            Field::Fixed(width) => self.fixed(FIXED << 1, 4).vbr(width as u64, 5),
+            Field::Vbr(width) => self.fixed(VBR << 1, 4).vbr(width as u64, 5),
+        }
+    }
+
+    const fn vbr(self, value: u64, width: u32) -> Self {
+        let more = 1 << (width - 1);
+        if value < more {
+            self.fixed(value, width)
+        } else {
+            self.fixed(value % more + more, width).vbr(value / more, width)
+        }
+    }
+
+    const fn fixed(self, value: u64, width: u32) -> Self {
+        assert!(self.len + width <= u128::BITS);
+        Self { value: self.value | (value as u128) << self.len, len: self.len + width }
+    }
 }
 
 pub struct StreamWriter<'a> {
@@ -60,28 +107,13 @@ impl<'a> StreamWriter<'a> {
         operands.iter().for_each(|&operand| self.vbr(operand, 6));
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn define(&mut self, abbreviation: &Abbreviation) {
-        self.fixed(DEFINE_ABBREVIATION, WIDTH);
-        self.vbr(abbreviation.fields.len() as u64 + 2 * u64::from(abbreviation.element.is_some()), 5);
-        abbreviation.fields.iter().for_each(|&field| self.define_field(field));
-        if let Some(element) = abbreviation.element {
-            self.fixed(ARRAY << 1, 4);
-            self.define_field(element);
+        let Bits { value, len } = abbreviation.definition;
+        self.fixed(value as u64, len.min(64));
+        if len > 64 {
+            self.fixed((value >> 64) as u64, len - 64);
         }
-    }
-
-    fn define_field(&mut self, field: Field) {
-        let (encoding, width) = match field {
-            Field::Literal(value) => {
-                self.fixed(1, 1);
-                return self.vbr(value, 8);
-            }
-            Field::Fixed(width) => (FIXED, width),
-            Field::Vbr(width) => (VBR, width),
-        };
-        self.fixed(encoding << 1, 4);
-        self.vbr(width.into(), 5);
     }
 
     /// Writes a record, or its start if an array ends it. `values` are the fields that are not literals.

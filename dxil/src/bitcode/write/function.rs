@@ -6,23 +6,17 @@ use super::numbering::Call;
 use super::*;
 use codes::inst;
 
-const CALL: Abbreviation = Abbreviation {
-    index: 0,
-    fields: &[Literal(inst::CALL as u64), Literal(0), Literal(inst::CALL_EXPLICIT_TYPE), Vbr(6), Vbr(8)],
-    element: Some(Vbr(7)),
-};
-const BINARY: Abbreviation = Abbreviation {
-    index: 1,
-    fields: &[Literal(inst::BINARY as u64), Vbr(6), Vbr(6), Fixed(4)],
-    element: None,
-};
-const BINARY_WITH_FLAGS: Abbreviation = Abbreviation {
-    index: 2,
-    fields: &[Literal(inst::BINARY as u64), Vbr(6), Vbr(6), Fixed(4), Fixed(5)],
-    element: None,
-};
+const CALL: Abbreviation = Abbreviation::new(
+    0,
+    &[Literal(inst::CALL as u64), Literal(0), Literal(inst::CALL_EXPLICIT_TYPE), Vbr(6), Vbr(8)],
+    Some(Vbr(7)),
+);
+const BINARY: Abbreviation =
+    Abbreviation::new(1, &[Literal(inst::BINARY as u64), Vbr(6), Vbr(6), Fixed(4)], None);
+const BINARY_WITH_FLAGS: Abbreviation =
+    Abbreviation::new(2, &[Literal(inst::BINARY as u64), Vbr(6), Vbr(6), Fixed(4), Fixed(5)], None);
 const EXTRACT_VALUE: Abbreviation =
-    Abbreviation { index: 3, fields: &[Literal(inst::EXTRACT_VALUE as u64), Vbr(4), Vbr(4)], element: None };
+    Abbreviation::new(3, &[Literal(inst::EXTRACT_VALUE as u64), Vbr(4), Vbr(4)], None);
 
 impl Writer<'_> {
     pub(super) fn bodies(&mut self) {
@@ -53,38 +47,62 @@ impl Writer<'_> {
     }
 }
 
+/// The ids of what a function's operands can name.
+struct Locals<'a> {
+    module: &'a Numbering,
+    /// The ids of the instructions, and from `first_block` on, those of the blocks.
+    ids: Vec<u32>,
+    first_block: usize,
+    block_count: u32,
+}
+
+impl<'a> Locals<'a> {
+    fn new(module: &'a Numbering, body: &Body) -> Self {
+        let first_block = body.inst_id_count();
+        let mut ids = vec![0; first_block + body.layout.block_id_count()];
+        let (mut next_id, mut block_count) = (module.value_count() + body.params.len() as u32, 0);
+        for block in body.layout.blocks() {
+            ids[first_block + block.index()] = block_count;
+            block_count += 1;
+            for inst in body.layout.block_insts(block) {
+                ids[inst.index()] = next_id;
+                next_id += u32::from(body[inst].ty != Type::VOID);
+            }
+        }
+        Self { module, ids, first_block, block_count }
+    }
+
+    #[inline(always)]
+    fn id(&self, value: Value) -> u32 {
+        match value.kind() {
+            ValueKind::Inst(inst) => self.ids[inst.index()],
+            ValueKind::Const(constant) => self.module.constants.id(constant) as u32,
+            ValueKind::Param(index) => self.module.value_count() + index,
+            ValueKind::Block(block) => self.ids[self.first_block + block.index()],
+        }
+    }
+}
+
 struct BodyWriter<'w, 'a> {
     writer: &'w mut Writer<'a>,
     body: &'a Body,
-    /// The ids of the instructions, followed by those of the blocks.
-    local_ids: Vec<u32>,
+    locals: Locals<'a>,
     /// The id of the current instruction's result. Operands count back from it.
     next_id: u32,
 }
 
 impl<'w, 'a> BodyWriter<'w, 'a> {
     fn write(writer: &'w mut Writer<'a>, body: &'a Body, calls: &mut std::slice::Iter<'_, Call>) {
-        let first_id = writer.ids.value_count() + body.params.len() as u32;
-        let mut local_ids = vec![0; body.inst_id_count() + body.layout.block_id_count()];
-        let (mut next_id, mut blocks) = (first_id, 0);
-        for block in body.layout.blocks() {
-            local_ids[body.inst_id_count() + block.index()] = blocks;
-            blocks += 1;
-            for inst in body.layout.block_insts(block) {
-                local_ids[inst.index()] = next_id;
-                next_id += u32::from(body[inst].ty != Type::VOID);
-            }
-        }
-
+        let locals = Locals::new(writer.ids, body);
         writer.stream.define(&CALL);
         writer.stream.define(&BINARY);
         writer.stream.define(&BINARY_WITH_FLAGS);
         writer.stream.define(&EXTRACT_VALUE);
-        writer.stream.record(inst::BLOCK_COUNT, &[blocks.into()]);
-        let mut this = Self { writer, body, local_ids, next_id: first_id };
+        writer.stream.record(inst::BLOCK_COUNT, &[locals.block_count.into()]);
+        let mut this = Self { writer, body, locals, next_id: 0 };
         for block in body.layout.blocks() {
             for inst in body.layout.block_insts(block) {
-                this.next_id = this.local_ids[inst.index()];
+                this.next_id = this.locals.id(inst.into());
                 match body[inst].op {
                     Op::Call(_) | Op::Dx(_) | Op::Intrinsic(_) => this.call(inst, calls),
                     _ => this.inst(inst),
@@ -94,16 +112,17 @@ impl<'w, 'a> BodyWriter<'w, 'a> {
     }
 
     fn call(&mut self, call: Inst, calls: &mut std::slice::Iter<'_, Call>) {
-        let ids = self.writer.ids;
+        let (ids, mut code) = (self.writer.ids, None);
         let (callee, signature) = if let Op::Call(function) = self.body[call].op {
             let (address, signature) = self.writer.function(function);
-            (self.id(address.into()), signature)
+            (self.locals.id(address.into()), signature)
         } else {
             let &Call { declaration, opcode } = calls.next().expect("numbering has seen every call");
-            opcode.into_iter().for_each(|opcode| self.push_value(opcode.into()));
+            code = opcode;
             (ids.first_declaration + declaration, ids.declarations[declaration as usize].signature)
         };
-        self.body.stored_args(call).iter().for_each(|&arg| self.push_value(arg));
+        self.push_values(code.map(Value::from).as_slice());
+        self.push_values(self.body.stored_args(call));
         let Writer { stream, operands, .. } = self.writer;
         let head = [ids.types.id(signature), (self.next_id - callee).into()];
         stream.with_array(&CALL, head, operands.iter().copied());
@@ -165,7 +184,7 @@ impl<'w, 'a> BodyWriter<'w, 'a> {
                 self.push([
                     self.type_id(contents),
                     self.type_id(Type::I32),
-                    self.id(one.into()).into(),
+                    self.locals.id(one.into()).into(),
                     align,
                 ]);
                 inst::ALLOCA
@@ -200,8 +219,8 @@ impl<'w, 'a> BodyWriter<'w, 'a> {
             Op::Phi => {
                 self.push([self.type_id(ty)]);
                 for edge in args.chunks_exact(2) {
-                    let distance = i64::from(self.next_id) - i64::from(self.id(edge[0]));
-                    self.push([codes::fold_sign(distance), self.id(edge[1]).into()]);
+                    let distance = i64::from(self.next_id) - i64::from(self.locals.id(edge[0]));
+                    self.push([codes::fold_sign(distance), self.locals.id(edge[1]).into()]);
                 }
                 inst::PHI
             }
@@ -211,12 +230,12 @@ impl<'w, 'a> BodyWriter<'w, 'a> {
             }
             Op::CondBr => {
                 self.push_ids(&args[1..]);
-                self.push_value(args[0]);
+                self.push_values(&args[..1]);
                 inst::BR
             }
             Op::Switch => {
                 self.push([self.type_id(self.body.type_of(self.writer.module, args[0]))]);
-                self.push_value(args[0]);
+                self.push_values(&args[..1]);
                 self.push_ids(&args[1..]);
                 inst::SWITCH
             }
@@ -255,22 +274,24 @@ impl<'w, 'a> BodyWriter<'w, 'a> {
     }
 
     fn push_ids(&mut self, values: &[Value]) {
-        values.iter().for_each(|&value| self.push([self.id(value).into()]));
+        values.iter().for_each(|&value| self.push([self.locals.id(value).into()]));
     }
 
-    /// Pushes a value whose type the reader can tell from the rest of the record.
-    #[inline]
-    fn push_value(&mut self, value: Value) {
-        let distance = self.next_id.wrapping_sub(self.id(value));
-        self.writer.operands.push(distance.into());
+    /// Pushes values whose types the reader can tell from the rest of the record.
+    #[inline(always)]
+    fn push_values(&mut self, values: &[Value]) {
+        let (locals, next_id) = (&self.locals, self.next_id);
+        self.writer
+            .operands
+            .extend(values.iter().map(|&value| u64::from(next_id.wrapping_sub(locals.id(value)))));
     }
 
     /// Pushes values, each with its type if the reader has not met it yet.
     #[inline]
     fn push_typed(&mut self, values: &[Value]) {
         for &value in values {
-            self.push_value(value);
-            if let Some(inst) = value.as_inst().filter(|inst| self.local_ids[inst.index()] >= self.next_id) {
+            self.push_values(&[value]);
+            if let Some(inst) = value.as_inst().filter(|_| self.locals.id(value) >= self.next_id) {
                 self.push([self.type_id(self.body[inst].ty)]);
             }
         }
@@ -280,17 +301,7 @@ impl<'w, 'a> BodyWriter<'w, 'a> {
     #[inline]
     fn push_pair(&mut self, values: &[Value]) {
         self.push_typed(&values[..1]);
-        self.push_value(values[1]);
-    }
-
-    #[inline]
-    fn id(&self, value: Value) -> u32 {
-        match value.kind() {
-            ValueKind::Inst(inst) => self.local_ids[inst.index()],
-            ValueKind::Const(constant) => self.writer.ids.constants.id(constant) as u32,
-            ValueKind::Param(index) => self.writer.ids.value_count() + index,
-            ValueKind::Block(block) => self.local_ids[self.body.inst_id_count() + block.index()],
-        }
+        self.push_values(&values[1..2]);
     }
 
     fn type_id(&self, ty: Type) -> u64 {

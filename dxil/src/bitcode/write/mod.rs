@@ -30,12 +30,9 @@ pub fn write(module: &mut Module, out: &mut Vec<u8>) -> Result<()> {
 }
 
 /// A record of any code that is all text. It comes first in the blocks that use it.
-const TEXT: Abbreviation = Abbreviation { index: 0, fields: &[Vbr(6)], element: Some(Fixed(8)) };
-const SYMBOL: Abbreviation = Abbreviation {
-    index: 0,
-    fields: &[Literal(codes::symbol::VALUE as u64), Vbr(6)],
-    element: Some(Fixed(8)),
-};
+const TEXT: Abbreviation = Abbreviation::new(0, &[Vbr(6)], Some(Fixed(8)));
+const SYMBOL: Abbreviation =
+    Abbreviation::new(0, &[Literal(codes::symbol::VALUE as u64), Vbr(6)], Some(Fixed(8)));
 
 struct Writer<'a> {
     module: &'a Module,

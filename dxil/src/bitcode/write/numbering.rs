@@ -17,6 +17,8 @@ pub struct Ids<T> {
 const UNSEEN: u32 = u32::MAX;
 /// What the object is made of is being numbered. Meeting it again closes a cycle.
 const OPEN: u32 = u32::MAX - 1;
+/// Metadata that is `null`, and so has no record.
+const NULL: u32 = u32::MAX - 2;
 
 impl<T: EntityRef> Ids<T> {
     fn new(count: usize) -> Self {
@@ -27,6 +29,12 @@ impl<T: EntityRef> Ids<T> {
     #[inline]
     pub fn id(&self, object: T) -> u64 {
         self.ids[object.index()].into()
+    }
+
+    /// The id, unless the object is `null`.
+    #[inline]
+    pub fn optional_id(&self, object: T) -> Option<u64> {
+        Some(self.id(object)).filter(|&id| id != NULL.into())
     }
 
     #[inline]
@@ -104,7 +112,7 @@ impl Numbering {
         numbering.add_items(module)?;
         for list in 0..module.metadata.named.len() {
             for index in 0..module.metadata.named[list].nodes.len() {
-                numbering.add_metadata(module, module.metadata.named[list].nodes[index])?;
+                numbering.add_metadata(module, module.metadata.named[list].nodes[index], 0)?;
             }
         }
         for function in (0..module.functions.len()).map(FuncId::new) {
@@ -160,7 +168,7 @@ impl Numbering {
                 if data.hints != Hints::NONE || data.flags.intersects(Flags::PRECISE | Flags::NON_UNIFORM) {
                     for kind in Attachment::ALL {
                         let Some(node) = attachment_node(module, data, kind) else { continue };
-                        self.add_metadata(module, node)?;
+                        self.add_metadata(module, node, 0)?;
                         self.attachments.push((function, index, kind, node));
                     }
                 }
@@ -226,37 +234,31 @@ impl Numbering {
         self.add_type(&module.types, address)
     }
 
-    /// Numbers `root` after its operands. It keeps its own stack, since a chain of nodes can be long.
-    fn add_metadata(&mut self, module: &mut Module, root: Md) -> Result<()> {
-        let mut open = SmallVec::<[(Md, usize); 8]>::new();
-        let mut next = Some(root);
-        loop {
-            if let Some(md) = next.filter(|&md| self.metadata.state(md) == UNSEEN) {
-                match module.metadata.get(md) {
-                    MdData::Null => {}
-                    MdData::String(_) => self.metadata.list(md),
-                    MdData::Value(constant) => {
-                        self.add_constant(module, constant)?;
-                        self.metadata.list(md);
-                    }
-                    MdData::Node(_) => {
-                        self.metadata.set(md, OPEN);
-                        open.push((md, 0));
-                    }
+    #[inline]
+    fn add_metadata(&mut self, module: &mut Module, md: Md, depth: u32) -> Result<()> {
+        if self.metadata.state(md) == UNSEEN { self.add_new_metadata(module, md, depth) } else { Ok(()) }
+    }
+
+    fn add_new_metadata(&mut self, module: &mut Module, md: Md, depth: u32) -> Result<()> {
+        match module.metadata.get(md) {
+            MdData::Null => {
+                self.metadata.set(md, NULL);
+                return Ok(());
+            }
+            MdData::String(_) => {}
+            MdData::Value(constant) => self.add_constant(module, constant)?,
+            MdData::Node(_) if depth >= limits::NESTING => {
+                bail!(module.metadata.pos(md), "metadata is nested more than {} deep", limits::NESTING)
+            }
+            MdData::Node(operands) => {
+                self.metadata.set(md, OPEN);
+                for index in 0..operands.len() {
+                    self.add_metadata(module, module.metadata.operands(md)[index], depth + 1)?;
                 }
             }
-            let Some((node, done)) = open.last_mut() else { return Ok(()) };
-            let rest = &module.metadata.operands(*node)[*done..];
-            let is_new = |&md: &Md| md != Md::NULL && self.metadata.state(md) == UNSEEN;
-            next = rest.iter().position(is_new).map(|skipped| {
-                *done += skipped + 1;
-                rest[skipped]
-            });
-            if next.is_none() {
-                self.metadata.list(*node);
-                open.pop();
-            }
         }
+        self.metadata.list(md);
+        Ok(())
     }
 
     #[inline]

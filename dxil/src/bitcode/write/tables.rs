@@ -4,23 +4,15 @@ use super::numbering::is_plain_data;
 use super::*;
 use codes::{Attachment, constant, metadata, ty};
 
-const POINTER: Abbreviation =
-    Abbreviation { index: 1, fields: &[Literal(ty::POINTER as u64), Vbr(6), Vbr(3)], element: None };
-const SIGNATURE: Abbreviation = Abbreviation {
-    index: 2,
-    fields: &[Literal(ty::FUNCTION as u64), Literal(0), Vbr(6)],
-    element: Some(Vbr(5)),
-};
+const POINTER: Abbreviation = Abbreviation::new(1, &[Literal(ty::POINTER as u64), Vbr(6), Vbr(3)], None);
+const SIGNATURE: Abbreviation =
+    Abbreviation::new(2, &[Literal(ty::FUNCTION as u64), Literal(0), Vbr(6)], Some(Vbr(5)));
 
-const SET_TYPE: Abbreviation =
-    Abbreviation { index: 0, fields: &[Literal(constant::SET_TYPE as u64), Vbr(6)], element: None };
-const INTEGER: Abbreviation =
-    Abbreviation { index: 1, fields: &[Literal(constant::INTEGER as u64), Vbr(8)], element: None };
+const SET_TYPE: Abbreviation = Abbreviation::new(0, &[Literal(constant::SET_TYPE as u64), Vbr(6)], None);
+const INTEGER: Abbreviation = Abbreviation::new(1, &[Literal(constant::INTEGER as u64), Vbr(8)], None);
 
-const VALUE: Abbreviation =
-    Abbreviation { index: 1, fields: &[Literal(metadata::VALUE as u64), Vbr(5), Vbr(7)], element: None };
-const NODE: Abbreviation =
-    Abbreviation { index: 2, fields: &[Literal(metadata::NODE as u64)], element: Some(Vbr(7)) };
+const VALUE: Abbreviation = Abbreviation::new(1, &[Literal(metadata::VALUE as u64), Vbr(5), Vbr(7)], None);
+const NODE: Abbreviation = Abbreviation::new(2, &[Literal(metadata::NODE as u64)], Some(Vbr(7)));
 
 impl Writer<'_> {
     pub(super) fn types(&mut self) {
@@ -134,8 +126,8 @@ impl Writer<'_> {
     /// dxil-spirv numbers metadata by the position of its record, so all of it is in one block, names last.
     pub(super) fn metadata(&mut self) {
         let (module, ids) = (self.module, self.ids);
-        let is_null = |md| matches!(module.metadata.get(md), MdData::Null);
-        let operand = |&md: &Md| if is_null(md) { 0 } else { ids.metadata.id(md) + 1 };
+
+        let operand = |&md: &Md| ids.metadata.optional_id(md).map_or(0, |id| id + 1);
         let block = self.stream.enter(block::METADATA);
         self.stream.define(&TEXT);
         self.stream.define(&VALUE);
@@ -157,8 +149,7 @@ impl Writer<'_> {
         }
         for named in &module.metadata.named {
             self.text(metadata::NAME, &module.symbols[named.name]);
-            self.operands
-                .extend(named.nodes.iter().filter(|&&md| !is_null(md)).map(|&md| ids.metadata.id(md)));
+            self.operands.extend(named.nodes.iter().filter_map(|&md| ids.metadata.optional_id(md)));
             self.finish_record(metadata::NAMED_NODE);
         }
         self.stream.leave(block);
