@@ -168,6 +168,43 @@ pub fn registers_used(elements: &[SignatureElement], stream: u32) -> u32 {
     of_stream.filter_map(|element| Some(element.register?.saturating_add(element.rows()))).max().unwrap_or(0)
 }
 
+impl Parameter {
+    fn key(&self) -> (u32, u32, usize) {
+        (self.stream, self.register, self.name)
+    }
+}
+
+/// Parameters that share a name and a register have equal keys. DXC sorts them unstably, and its validator
+/// compares bytes, so they must be shuffled as its quicksort does on Linux before a stable sort ends the job.
+fn partition_like_dxc(all: &mut [Parameter]) {
+    const LONGEST_UNPARTITIONED: usize = 16;
+    let mut pending = Vec::from_iter((all.len() > LONGEST_UNPARTITIONED).then_some(all));
+    while let Some(run) = pending.pop() {
+        if run.len() <= LONGEST_UNPARTITIONED {
+            continue;
+        }
+        let [a, b, c] = [1, run.len() / 2, run.len() - 1];
+        let less = |x: usize, y: usize| run[x].key() < run[y].key();
+        let median = match (less(a, b), less(b, c), less(a, c)) {
+            (true, true, _) | (false, false, false) => b,
+            (true, false, true) | (false, true, false) => c,
+            _ => a,
+        };
+        run.swap(0, median);
+        let (pivot, mut low, mut high) = (run[0].key(), 1, run.len());
+        loop {
+            low += run[low..].iter().take_while(|parameter| parameter.key() < pivot).count();
+            high -= 1 + run[..high].iter().rev().take_while(|parameter| pivot < parameter.key()).count();
+            if low >= high {
+                break;
+            }
+            run.swap(low, high);
+            low += 1;
+        }
+        pending.extend(<[_; 2]>::from(run.split_at_mut(low)));
+    }
+}
+
 const HEADER_BYTES: u32 = 8;
 const PARAMETER_BYTES: u32 = 32;
 
@@ -185,7 +222,8 @@ impl SignaturePart {
             });
             part.parameters.extend(element.parameters(name, context));
         }
-        part.parameters.sort_by_key(|parameter| (parameter.stream, parameter.register, parameter.name));
+        partition_like_dxc(&mut part.parameters);
+part.parameters.sort_by_key(Parameter::key);
         part
     }
 
@@ -212,6 +250,19 @@ impl SignaturePart {
             })
         })?;
         Ok(Self { names, parameters })
+    }
+
+    /// Whether `other` has the same parameters. Builds of DXC differ in the order of those in one register.
+    pub fn is_equivalent(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|part| {
+            let named = |parameter: &Parameter| (&part.names[parameter.name], Parameter { name: 0, ..*parameter });
+            let mut all: Vec<_> = part.parameters.iter().map(named).collect();
+            for row in all.chunk_by_mut(|(_, a), (_, b)| a.key() == b.key()) {
+                row.sort_by_key(|(name, parameter)| (*name, parameter.index));
+            }
+            all
+        });
+        ours == theirs
     }
 
     /// Appends the part.

@@ -3,14 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use dxil_container::{LibraryFunction, LibraryResource, RuntimeData};
-use dxil_ir::{AddressSpace, Body, Const, ConstKind, FuncId, GlobalId, Linkage, Module, Op};
+use dxil_ir::{AddressSpace, Body,  ConstKind, FuncId, GlobalId, Linkage, Module, Op};
 use dxil_passes::shader::{Requirements, ShaderInfo};
 
 /// What a function's own code mentions.
 #[derive(Default)]
 struct Uses {
-    /// Each operand that is an address, and the addresses that it is made of.
-    addresses: BTreeSet<Const>,
+    globals: BTreeSet<GlobalId>,
     callees: BTreeSet<FuncId>,
 }
 
@@ -20,8 +19,8 @@ pub(super) fn runtime_data<'a>(module: &'a Module, shader: &'a ShaderInfo) -> Ru
     let name_of = |function: FuncId| &module.symbols[module.functions[function].name];
 
     let symbols = shader.resources_in_table_order().zip(0..);
-    let resource_at: BTreeMap<Const, u32> =
-        symbols.filter_map(|(resource, index)| Some((resource.symbol?, index))).collect();
+    let resource_at: BTreeMap<GlobalId, u32> =
+        symbols.filter_map(|(resource, index)| Some((resource.global(module)?, index))).collect();
     let callees = uses.values().flat_map(|uses| &uses.callees).copied();
     let is_import =
         |id: &FuncId| !uses.contains_key(id) && module.functions[*id].linkage == Linkage::External;
@@ -32,7 +31,7 @@ pub(super) fn runtime_data<'a>(module: &'a Module, shader: &'a ShaderInfo) -> Ru
 
     let functions = uses.iter().map(|(&id, own)| {
         let mut resources: Vec<u32> =
-            own.addresses.iter().filter_map(|address| resource_at.get(address).copied()).collect();
+            own.globals.iter().filter_map(|global| resource_at.get(global).copied()).collect();
         resources.sort_unstable();
         let entry = entries.get(&id).copied();
         let is_node = entry.is_some_and(|entry| entry.stage == dxil_container::ShaderKind::Node);
@@ -68,18 +67,18 @@ pub(super) fn runtime_data<'a>(module: &'a Module, shader: &'a ShaderInfo) -> Ru
 
 impl Uses {
     fn of(module: &Module, body: &Body) -> Self {
-        let (mut uses, mut pending) = (Self::default(), Vec::new());
+        let (mut uses, mut pending, mut seen) = (Self::default(), Vec::new(), BTreeSet::new());
         for inst in body.layout.insts() {
             if let Op::Call(callee) = body[inst].op {
                 uses.callees.insert(callee);
             }
             pending.extend(body.operands(inst).filter_map(|arg| arg.as_const()));
             while let Some(constant) = pending.pop() {
-                let is_address =
-                    matches!(module.constants[constant].kind, ConstKind::Global(_) | ConstKind::Expr(..));
-                if is_address && uses.addresses.insert(constant) {
-                    pending.extend(module.constants.operands(constant));
-                }
+match module.constants[constant].kind {
+ConstKind::Global(global) => _ = uses.globals.insert(global),
+ConstKind::Expr(_, _, ref operands) if seen.insert(constant) => pending.extend(operands),
+_ => {}
+}
             }
         }
         uses
@@ -93,10 +92,7 @@ fn groupshared_size(module: &Module, uses: &BTreeMap<FuncId, Uses>, function: Fu
     while let Some(next) = pending.pop() {
         let Some(own) = uses.get(&next) else { continue };
         pending.extend(own.callees.iter().filter(|&&callee| seen.insert(callee)));
-        globals.extend(own.addresses.iter().filter_map(|&address| match module.constants[address].kind {
-            ConstKind::Global(global) => Some(global),
-            _ => None,
-        }));
+globals.extend(&own.globals);
     }
     let shared = globals
         .iter()

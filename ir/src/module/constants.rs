@@ -128,6 +128,15 @@ impl Constants {
         }
     }
 
+    /// The global whose address `constant` is.
+    #[inline]
+    pub fn as_global(&self, constant: Const) -> Option<GlobalId> {
+        match self[constant].kind {
+            ConstKind::Global(global) => Some(global),
+            _ => None,
+        }
+    }
+
     /// Whether `constant` is `undef` or `poison`.
     #[inline]
     pub fn is_undefined(&self, constant: Const) -> bool {

@@ -217,10 +217,7 @@ impl Module {
 
     /// The global whose address `md` is.
     pub fn md_as_global(&self, md: Md) -> Option<GlobalId> {
-        match self.constants[self.md_as_const(md)?].kind {
-            ConstKind::Global(global) => Some(global),
-            _ => None,
-        }
+        self.constants.as_global(self.md_as_const(md)?)
     }
 
     /// The function whose address `md` is.

@@ -154,6 +154,6 @@ impl Flow {
 /// Whether `pointer` is an element of a constant global.
 fn is_table(module: &Module, body: &Body, pointer: Value) -> bool {
     let gep = pointer.as_inst().filter(|&inst| matches!(body[inst].op, Op::Gep(_)));
-    let base = gep.and_then(|gep| body.arg(gep, 0).as_const()).map(|base| &module.constants[base].kind);
-    matches!(base, Some(&dxil_ir::ConstKind::Global(global)) if module.globals[global].is_constant)
+    let base = gep.and_then(|gep| module.constants.as_global(body.arg(gep, 0).as_const()?));
+base.is_some_and(|global| module.globals[global].is_constant)
 }

@@ -1,7 +1,7 @@
 //! `!dx.resources`: the buffers, textures and samplers that a shader binds.
 
 use dxil_container::{Binding, ComponentType, FeedbackKind, ResourceClass, ResourceKind, SamplerKind};
-use dxil_ir::{AddressSpace, Const, Md, Module, Result, StructType, Symbol, Type, TypeData};
+use dxil_ir::{AddressSpace, Const, ConstKind, GlobalId, Md, Module, Result, StructType, Symbol, Type, TypeData};
 
 use super::fields::{Fields, List, node};
 
@@ -263,11 +263,18 @@ impl Resource {
         Ok(resource)
     }
 
+    /// The global that stands for it in a library. From shader model 6.6, its symbol is a cast of that.
+    pub fn global(&self, module: &Module) -> Option<GlobalId> {
+        let symbol = self.symbol?;
+        let address = module.constants.operands(symbol).first().copied().unwrap_or(symbol);
+        module.constants.as_global(address)
+    }
+
     /// The struct that its symbol points at, inside any arrays.
     pub fn struct_type(&self, module: &Module) -> Option<Type> {
         let symbol = self.symbol?;
         let mut ty = match module.constants[symbol].kind {
-            dxil_ir::ConstKind::Global(global) => module.globals[global].ty,
+            ConstKind::Global(global) => module.globals[global].ty,
             _ => module.types.pointee(module.constants[symbol].ty)?,
         };
         while let TypeData::Array(element, _) = module.types[ty] {

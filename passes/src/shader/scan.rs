@@ -2,7 +2,7 @@
 
 use dxil_container::{ResourceClass, ShaderKind, ValidatorVersion};
 use dxil_ir::{
-    AddressSpace, BinOp, Body, CastOp, Const, DxFamily, DxOp, FuncId, Inst, Module, Op, Stage, Target, Type,
+    AddressSpace, BinOp, Body, CastOp, DxFamily, DxOp, FuncId, GlobalId, Inst, Module, Op, Stage, Target, Type,
     Value,
 };
 use hashbrown::HashMap;
@@ -18,7 +18,7 @@ pub(super) struct Scanner<'a> {
     entries: &'a [Entry],
     /// In a library: the entry that each function is, and the UAV that each global is.
     entry_of: HashMap<FuncId, &'a Entry>,
-    uav_of: HashMap<Const, &'a Resource>,
+    uav_of: HashMap<GlobalId, &'a Resource>,
 }
 
 /// How many phis and selects are followed in search of a handle. They can form a cycle.
@@ -30,7 +30,7 @@ impl<'a> Scanner<'a> {
         if target.stage == Stage::Library {
             entry_of.extend(entries.iter().map(|entry| (entry.function, entry)));
             let uavs = resources.iter().filter(|resource| resource.class == ResourceClass::Uav);
-            uav_of.extend(uavs.filter_map(|uav| Some((uav.symbol?, uav))));
+            uav_of.extend(uavs.filter_map(|uav| Some((uav.global(module)?, uav))));
         }
         Self { module, validator: super::validator(module), target, resources, entries, entry_of, uav_of }
     }
@@ -189,7 +189,7 @@ impl<'a> Scanner<'a> {
             }
             (DxOp::CreateHandleForLib, &[loaded, ..]) => {
                 let pointer = body.stored_args(loaded.as_inst()?).first()?.as_const()?;
-                self.uav_of.get(&pointer).map(|&&uav| uav)
+                self.uav_of.get(&self.module.constants.as_global(pointer)?).map(|&&uav| uav)
             }
             (DxOp::AnnotateHandle, &[_, properties, ..]) => {
                 match *self.module.constants.operands(properties.as_const()?) {
