@@ -34,7 +34,7 @@ impl Validator<'_> {
                 | "llvm.ident"
                 | "llvm.module.flags" => {}
                 // Text has these, and they become parts of the container.
-                shader::ROOT_SIGNATURE | shader::SUBOBJECTS if self.is_strict => {}
+                shader::ROOT_SIGNATURE | shader::SUBOBJECTS | shader::LAYOUTS if self.is_strict => {}
                 unknown => bail!(pos(), "DXIL has no `!{unknown}`"),
             }
         }
