@@ -166,3 +166,15 @@ fn the_slips_of_a_pass_are_refused() {
     });
     assert!(wide_constant.contains("not a value of its type"));
 }
+
+#[test]
+fn a_second_way_into_a_cycle_ends_dominance() {
+    let cycle = |way_in| {
+        format!(
+            "br i1 %c, label %a, label %{way_in}; a:; %d = add i32 %i, 1; br label %b;\
+             b:; %r = add i32 %d, 1; br label %z; z:; br i1 %c, label %b, label %out; out:"
+        )
+    };
+    verified(&program("", &cycle("out"))).unwrap();
+    assert_refused("", &cycle("z"), "does not dominate");
+}

@@ -30,8 +30,22 @@ impl<'a> Dominators<'a> {
         if let Some(entry) = nodes.first_mut() {
             entry.parent = 0;
         }
-        while refine(cfg, &mut nodes) && cfg.has_cycle() {}
+        // The first round ignores back edges. That is exact unless a cycle has two ways in, and later rounds
+        // would climb the whole nest for each loop in it.
+        refine(cfg, &mut nodes);
+        let mut tree = Self { cfg, by_rank: nodes };
+        tree.number();
+        if tree.irreducible_edge().is_some() {
+            while refine(cfg, &mut tree.by_rank) {}
+            tree.number();
+        }
+        tree
+    }
 
+    /// Gives each node its place in a preorder walk.
+    fn number(&mut self) {
+        let nodes = &mut self.by_rank[..];
+        nodes.iter_mut().for_each(|node| node.size = 1);
         for rank in (1..nodes.len()).rev() {
             let Node { parent, size, .. } = nodes[rank];
             nodes[parent as usize].size += size;
@@ -43,7 +57,6 @@ impl<'a> Dominators<'a> {
             next_start[node.parent as usize] += node.size;
             next_start[rank] = node.start + 1;
         }
-        Self { cfg, by_rank: nodes }
     }
 
     /// The closest block that strictly dominates the reachable `block`.
