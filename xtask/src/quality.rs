@@ -3,7 +3,6 @@
 use std::fs;
 
 use anyhow::{Context, Result};
-use dxil::container::Container;
 use dxil::ir::{AddressSpace, DxOp, Module, Op};
 use dxil::{Compiler, Options};
 use rayon::prelude::*;
@@ -99,12 +98,8 @@ fn compare<'a>(args: &Args, input: &'a Input) -> Result<Option<Row<'a>>> {
         cmd!(sh, "{msdxc} compile {source} {theirs} -T {profile} -E {entry} {options...}").quiet().run()?;
     }
     let [ours, theirs] =
-        [ours, fs::read(theirs)?].map(|container| read(&container).map(|module| count(&module)));
+        [ours, fs::read(theirs)?].map(|container| dxil::read(&container).map(|module| count(&module)));
     Ok(Some(Row { shader: &input.shader, ours: ours?, theirs: theirs? }))
-}
-
-fn read(container: &[u8]) -> Result<Module> {
-    Ok(dxil::bitcode::read(Container::parse(container)?.program()?.bitcode)?)
 }
 
 fn count(module: &Module) -> Counts {

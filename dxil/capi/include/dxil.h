@@ -38,6 +38,8 @@ typedef struct DxilOptions {
   uint32_t validator_minor;
   // Whether to do only what legal DXIL needs, as `-O0` does.
   bool skip_optimization;
+  // Whether to add a `STAT` part, from which reflection reads the members of cbuffers.
+  bool embed_reflection;
 } DxilOptions;
 
 // One cause of a failure.
@@ -104,6 +106,18 @@ struct DxilResult *dxil_validate(const void *container, size_t size);
 // # Safety
 // `container` points at `size` bytes.
 struct DxilResult *dxil_sign(const void *container, size_t size);
+
+// Describes a container from any compiler. The data is the JSON that `dxilc reflect --json` prints.
+//
+// # Safety
+// `container` points at `size` bytes.
+struct DxilResult *dxil_reflect(const void *container, size_t size);
+
+// Prints a container from any compiler. The data is text that `dxil_compile` takes back.
+//
+// # Safety
+// `container` points at `size` bytes.
+struct DxilResult *dxil_disassemble(const void *container, size_t size);
 
 // Frees a result, which may be null.
 //

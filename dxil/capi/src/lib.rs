@@ -29,6 +29,8 @@ pub struct DxilOptions {
     pub validator_minor: u32,
     /// Whether to do only what legal DXIL needs, as `-O0` does.
     pub skip_optimization: bool,
+    /// Whether to add a `STAT` part, from which reflection reads the members of cbuffers.
+    pub embed_reflection: bool,
 }
 
 /// A compiler. Keep one for each thread, and reuse it.
@@ -51,6 +53,7 @@ pub unsafe extern "C" fn dxil_compiler_new(options: Option<&DxilOptions>) -> Box
             entry: entry.map(Cow::into_owned),
             validator_version: (validator != (0, 0)).then_some(validator),
             opt_level: if options.skip_optimization { OptLevel::None } else { OptLevel::Full },
+            embed_reflection: options.embed_reflection,
             ..Options::default()
         }))
     });
@@ -112,6 +115,29 @@ pub unsafe extern "C" fn dxil_sign(container: *const c_void, size: usize) -> *mu
         let mut copy = unsafe { bytes(container, size) }?.to_vec();
         dxil::validate::sign(&mut copy).map(|()| copy)
     })
+}
+
+/// Describes a container from any compiler. The data is the JSON that `dxilc reflect --json` prints.
+///
+/// # Safety
+/// `container` points at `size` bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxil_reflect(container: *const c_void, size: usize) -> *mut DxilResult {
+    guarded(|| {
+        // SAFETY: the caller's promise.
+        let reflection = dxil::reflect(unsafe { bytes(container, size) }?)?;
+        Ok(serde_json::to_vec_pretty(&reflection).expect("reflection is plain data"))
+    })
+}
+
+/// Prints a container from any compiler. The data is text that `dxil_compile` takes back.
+///
+/// # Safety
+/// `container` points at `size` bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxil_disassemble(container: *const c_void, size: usize) -> *mut DxilResult {
+    // SAFETY: the caller's promise.
+    guarded(|| dxil::disassemble(unsafe { bytes(container, size) }?).map(String::into_bytes))
 }
 
 /// # Safety

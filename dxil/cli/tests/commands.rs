@@ -194,3 +194,31 @@ fn passes_and_completions_are_listed() {
     );
     assert!(folder.run(0, "completions powershell").text().contains("--print-after"));
 }
+
+#[test]
+fn a_container_can_be_read_patched_and_assembled() {
+    let folder = Folder::new();
+    let patch = |text: &str| text.replace("i32 64, i32 1, i32 1", "i32 32, i32 2, i32 1");
+    let text = patch(folder.pipe(0, "dis -", &container()).text());
+    assert!(folder.pipe(0, "asm - -o patched.dxil", text.as_bytes()).stderr.contains("STAT"));
+    let json: serde_json::Value = folder.run(0, "reflect patched.dxil --json").text().parse().unwrap();
+    assert_eq!(json["entry_points"][0]["threads"], serde_json::json!([32, 2, 1]));
+    assert_eq!(json["bindings"][1]["name"], "Out");
+    assert!(folder.run(1, "asm scale.ll -o patched.dxil").stderr.contains("`dxilc compile`"));
+}
+
+#[test]
+fn only_a_valid_container_is_signed() {
+    let folder = Folder::new();
+    let with_digest = |byte| [&container()[..4], &[byte; 16], &container()[20..]].concat();
+    folder.write("unsigned.dxil", with_digest(0));
+    folder.write("wrong.dxil", with_digest(7));
+    folder.write("cut.dxil", &container()[..500]);
+    let verdicts = folder.run(1, "validate wrong.dxil unsigned.dxil");
+    assert_eq!(verdicts.text(), "unsigned.dxil: valid, unsigned\n");
+    assert!(verdicts.stderr.contains("wrong.dxil, at byte 4"), "{}", verdicts.stderr);
+
+    folder.run(0, "sign unsigned.dxil -o unsigned.dxil");
+    folder.run(1, "sign cut.dxil -o unsigned.dxil");
+    assert_eq!(folder.read("unsigned.dxil"), container());
+}

@@ -5,6 +5,7 @@ mod process;
 mod scaling;
 mod shapes;
 mod stages;
+mod tools;
 mod workloads;
 
 use std::hint::black_box;
@@ -24,7 +25,7 @@ pub struct Args {
     #[command(flatten)]
     judges: Judges,
     /// Take only these measurements
-    #[arg(long, value_delimiter = ',', default_value = "peer,stages,process,batch,scaling")]
+    #[arg(long, value_delimiter = ',', default_value = "peer,stages,tools,process,batch,scaling")]
     only: Vec<Measurement>,
     /// Each time is the best of this many, for us and for the peer
     #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
@@ -43,6 +44,8 @@ enum Measurement {
     Peer,
     /// The share of each stage and pass, beside the floor of lexing and hashing
     Stages,
+    /// Validating, reflecting, disassembling and assembling
+    Tools,
     /// Time and memory of a whole process, beside LLVM
     Process,
     /// Many files on two cores and on one
@@ -58,6 +61,7 @@ pub fn run(args: &Args) -> Result<()> {
     args.only.iter().try_for_each(|measurement| match measurement {
         Measurement::Peer => peer::compare(args),
         Measurement::Stages => stages::report(args),
+        Measurement::Tools => tools::report(args),
         Measurement::Process => process::compare(args),
         Measurement::Batch => process::batch(args),
         Measurement::Scaling => scaling::report(args),

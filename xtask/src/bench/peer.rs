@@ -24,7 +24,11 @@ impl Timing<'_> {
 pub(super) fn compare(args: &Args) -> Result<()> {
     let mut compiler = Compiler::new(Options::default());
     for workload in [OPTIMISED, RAW] {
-        println!("\n{} beside `llvm-peer {}`, in process", workload.form, workload.peer_flags.concat());
+        println!(
+            "\n{} beside `{}`, in process",
+            workload.form,
+            [&["llvm-peer"], workload.peer_flags].concat().join(" ")
+        );
         let inputs = workload.inputs(args)?;
         let mut timings = Vec::new();
         for input in &inputs {
