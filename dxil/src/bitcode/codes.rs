@@ -67,6 +67,7 @@ pub mod constant {
     pub const ZERO: u32 = 2;
     pub const UNDEF: u32 = 3;
     pub const INTEGER: u32 = 4;
+    pub const WIDE_INTEGER: u32 = 5;
     pub const FLOAT: u32 = 6;
     pub const AGGREGATE: u32 = 7;
     pub const STRING: u32 = 8;

@@ -36,10 +36,11 @@ pub fn sign(bytes: &mut [u8]) -> Result<(), Error> {
 fn contents(bytes: &[u8]) -> Result<Container<'_>, Error> {
     let container = Container::parse(bytes)?;
     let program = container.program()?;
-    let module = bitcode::read_at(program.bitcode, program.bitcode_offset)?;
+    let (module, objection) = bitcode::read_with_objection(program.bitcode, program.bitcode_offset)?;
     let in_bitcode = |error: Diagnostic| error.or_at(SourcePos::new(program.bitcode_offset));
     let mut shader = ShaderInfo::read(&module).map_err(in_bitcode)?;
     check(&module, &shader, Rigour::Validator).map_err(in_bitcode)?;
+    objection.map_or(Ok(()), Err)?;
 
     for name in
         parts::names(&shader).filter(|&name| name != PartName::FEATURES || shader.sole_entry().is_some())

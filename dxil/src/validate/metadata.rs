@@ -25,10 +25,10 @@ impl Validator<'_> {
                         )
                     }
                 },
+                "dx.typeAnnotations" => named.nodes.iter().try_for_each(|&list| self.annotations(list))?,
                 "dx.entryPoints" => self.entry_tags(&named.nodes)?,
                 "dx.resources" => named.nodes.iter().try_for_each(|&lists| self.resource_tags(lists))?,
                 "dx.shaderModel"
-                | "dx.typeAnnotations"
                 | "dx.viewIdState"
                 | "dx.dxrPayloadAnnotations"
                 | "llvm.ident"

@@ -87,7 +87,7 @@ impl Validator<'_> {
             _ if matches!(
                 resource.component,
                 Component::Invalid | Component::I1 | Component::SNormF16 | Component::UNormF16
-            ) || resource.component >= Component::SNormF64 =>
+            ) || matches!(resource.component, Component::SNormF64 | Component::UNormF64) =>
             {
                 return Some(format!("cannot hold `{}`", resource.component.name()));
             }

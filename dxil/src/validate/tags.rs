@@ -1,4 +1,5 @@
-//! The lists of tags and values that end the records of entry points, signature elements and resources.
+//! The lists of tags and values that end the records of entry points, signature elements and resources,
+//! and that annotate parameters.
 
 use dxil_ir::*;
 
@@ -11,6 +12,9 @@ const AUTOMATIC_SPACE: u64 = 5;
 /// The number of tags of an SRV, a UAV, a cbuffer and a sampler.
 const RESOURCE_TAGS: [u64; 4] = [2, 4, 1, u64::MAX];
 const ELEMENT_TAGS: u64 = 4;
+
+const STRUCT_ANNOTATIONS: u64 = 0;
+const FUNCTION_ANNOTATIONS: u64 = 1;
 
 impl Validator<'_> {
     pub(super) fn entry_tags(&self, records: &[Md]) -> Result<()> {
@@ -56,6 +60,44 @@ impl Validator<'_> {
     pub(super) fn resource_tags(&self, lists: Md) -> Result<()> {
         let lists = self.module.metadata.operands(lists);
         lists.iter().zip(RESOURCE_TAGS).try_for_each(|(&resources, count)| self.tags_below(resources, count))
+    }
+
+    /// A list of `!dx.typeAnnotations`: a tag, and then pairs of a struct or a function and its annotation.
+    pub(super) fn annotations(&self, list: Md) -> Result<()> {
+        let (module, metadata) = (self.module, &self.module.metadata);
+        let is_node = |md| matches!(metadata.get(md), MdData::Node(_));
+        let is_property = |pair: &[Md]| match (module.md_as_bits(pair[0]), pair.get(1)) {
+            (Some(4 | 6), Some(&text)) => module.md_as_str(text).is_some(),
+            (Some(2 | 11), Some(&node)) => is_node(node),
+            (Some(3 | 5 | 7..=10 | 12 | 13), Some(&value)) => module.md_as_const(value).is_some(),
+            _ => false,
+        };
+        let is_parameter = |&record: &Md| match *metadata.operands(record) {
+            [qualifier, properties, _] => {
+                module.md_as_bits(qualifier).is_some()
+                    && metadata.operands(properties).chunks(2).all(is_property)
+            }
+            _ => false,
+        };
+        let is_well_formed = match metadata.operands(list) {
+            [tag, pairs @ ..] if !pairs.is_empty() && pairs.len() % 2 == 0 => {
+                pairs.chunks_exact(2).all(|pair| match module.md_as_bits(*tag) {
+                    Some(STRUCT_ANNOTATIONS) => is_node(pair[1]),
+                    Some(FUNCTION_ANNOTATIONS) => {
+                        let parameters = metadata.operands(pair[1]);
+                        module.md_as_function(pair[0]).is_some()
+                            && !parameters.is_empty()
+                            && parameters.iter().all(is_parameter)
+                    }
+                    _ => false,
+                })
+            }
+            _ => false,
+        };
+        if !is_well_formed {
+            bail!(metadata.pos(list), "this list of `!dx.typeAnnotations` is malformed");
+        }
+        Ok(())
     }
 
     fn tags_below(&self, records: Md, count: u64) -> Result<()> {

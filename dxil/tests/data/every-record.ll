@@ -11,6 +11,7 @@ target triple = "dxil-ms-dx"
 @first = internal global %Link { i32 -2147483648, %Link* @first }
 @mixed = internal global %"größe" zeroinitializer
 @least = weak_odr global i64 -9223372036854775808, align 8
+@wide = internal global i128 -170141183460469231731687303715884105727
 @shared = external addrspace(3) global [4 x i32], align 4
 @outside = external constant %Unknown
 

@@ -78,6 +78,10 @@ impl Table<'_, '_> {
             (constant::INTEGER, TypeData::Int(_)) => {
                 return Ok(module.int(ty, codes::unfold_sign(record.take()?)));
             }
+            (constant::WIDE_INTEGER, TypeData::Int(_)) => {
+                let [low, high] = [record.take()?, record.optional().unwrap_or(0)].map(codes::unfold_sign);
+                return Ok(module.int(ty, i128::from(high) << 64 | i128::from(low as u64)));
+            }
             (constant::FLOAT, TypeData::Float(_)) => return Ok(module.int(ty, record.take()?)),
             (constant::STRING | constant::ZERO_ENDED_STRING, TypeData::Array(Type::I8, _))
                 if count == Some(record.operands.len() + usize::from(record.code != constant::STRING)) =>

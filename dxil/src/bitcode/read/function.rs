@@ -1,6 +1,6 @@
 //! The bodies of functions: their blocks, and the values that their records name.
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
 
 use super::*;
 use codes::inst;
@@ -29,6 +29,7 @@ impl Reader<'_> {
             };
             function.removed = callees[id] != Callee::Function;
         }
+        let mut called = EntitySet::with_capacity(self.module.functions.len());
         let (values, metadata) = (self.values.len(), self.metadata.len());
         for (function, scope) in std::mem::take(&mut self.prototypes).into_iter().zip(bodies) {
             let Function { removed, name, ref params, .. } = self.module.functions[function];
@@ -38,11 +39,27 @@ impl Reader<'_> {
             let body = Body::new(params.iter().map(|param| param.ty));
             self.values.extend((0..params.len() as u32).map(Value::param));
             let (blocks, insts, awaited) = (Vec::new(), Vec::new(), HashMap::new());
-            let reader =
-                BodyReader { reader: self, callees: &callees, body, blocks, finished: 0, insts, awaited };
+            let reader = BodyReader {
+                reader: self,
+                callees: &callees,
+                called: &mut called,
+                body,
+                blocks,
+                finished: 0,
+                insts,
+                awaited,
+            };
             self.module.functions[function].body = Some(Box::new(reader.read(scope)?));
             self.values.truncate(values);
             self.metadata.truncate(metadata);
+        }
+        let is_idle = |&(id, _): &(FuncId, _)| match callees[id] {
+            Callee::Operation => !called.contains(id),
+            callee => callee == Callee::DebugInformation,
+        };
+        if let Some((_, idle)) = self.module.functions.iter().find(is_idle) {
+            let name = &self.module.symbols[idle.name];
+            self.object(idle.pos, &format!("`@{name}` is declared, but the shader has no use for it"));
         }
         Ok(())
     }
@@ -51,6 +68,8 @@ impl Reader<'_> {
 pub struct BodyReader<'r, 'a> {
     pub reader: &'r mut Reader<'a>,
     pub callees: &'r SecondaryMap<FuncId, Callee>,
+    /// The declarations of operations that have been called.
+    pub called: &'r mut EntitySet<FuncId>,
     pub body: Body,
     blocks: Vec<Block>,
     /// The number of blocks that have their terminator.
@@ -111,25 +130,36 @@ impl BodyReader<'_, '_> {
         Ok(())
     }
 
-    fn append(&mut self, mut data: InstData, args: &[Value], record: &Record<'_>) -> Result<Inst> {
+    /// Adds the instruction that a record stands for, and gives its result the next id.
+    fn append(&mut self, data: InstData, args: &[Value], record: &Record<'_>) -> Result<Inst> {
+        let has_result = data.ty != Type::VOID;
+        let awaited =
+            if has_result && !self.awaited.is_empty() { self.awaited.remove(&self.next_id()) } else { None };
+        if awaited.is_some_and(|awaited| self.body[awaited].ty != data.ty) {
+            return Err(record.error("defines a value that was used with another type"));
+        }
+        let inst = self.place(data, awaited, args, record)?;
+        self.reader.values.extend(has_result.then_some(Value::from(inst)));
+        self.finished += usize::from(data.op.is_terminator());
+        Ok(inst)
+    }
+
+    /// Adds an instruction to the current block, in the place of its stand-in if it has one.
+    pub fn place(
+        &mut self,
+        mut data: InstData,
+        stand_in: Option<Inst>,
+        args: &[Value],
+        record: &Record<'_>,
+    ) -> Result<Inst> {
         let block = record.look_up(&self.blocks, self.finished as u64, "block")?;
         if self.body.inst_id_count() >= limits::FUNCTION_INSTRUCTIONS {
             bail!(record.pos, "a function has more than {} instructions", limits::FUNCTION_INSTRUCTIONS);
         }
         data.pos = record.pos;
-        let has_result = data.ty != Type::VOID;
-        let awaited = (has_result && !self.awaited.is_empty()).then(|| self.awaited.remove(&self.next_id()));
-        let inst = match awaited.flatten() {
-            None => self.body.create(data, args),
-            Some(inst) if self.body[inst].ty == data.ty => {
-                self.body.redefine(inst, data, args);
-                inst
-            }
-            Some(_) => return Err(record.error("defines a value that was used with another type")),
-        };
+        let inst = stand_in.inspect(|&inst| self.body.redefine(inst, data, args));
+        let inst = inst.unwrap_or_else(|| self.body.create(data, args));
         self.body.layout.append_inst(inst, block);
-        self.reader.values.extend(has_result.then_some(Value::from(inst)));
-        self.finished += usize::from(data.op.is_terminator());
         Ok(inst)
     }
 

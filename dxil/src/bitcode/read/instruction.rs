@@ -14,7 +14,7 @@ impl BodyReader<'_, '_> {
             inst::EXTRACT_ELEMENT | inst::INSERT_ELEMENT | inst::SHUFFLE_VECTOR => {
                 self.vector(record, args)?
             }
-            inst::ALLOCA => self.alloca(record)?,
+            inst::ALLOCA => self.alloca(record, args)?,
             inst::GEP => self.address(record, args)?,
             inst::LOAD | inst::STORE | inst::ATOMIC_RMW | inst::CMPXCHG => self.access(record, args)?,
             inst::PHI => self.phi(record, args)?,
@@ -64,6 +64,7 @@ impl BodyReader<'_, '_> {
 
     /// Takes the opcode of a call of `function`.
     fn operation(&mut self, function: FuncId, record: &mut Record<'_>) -> Result<DxOp> {
+        self.called.insert(function);
         let opcode = self.value(record, Type::I32)?.as_const();
         let module = &self.reader.module;
         let name = &module.symbols[module.functions[function].name];
@@ -162,13 +163,10 @@ impl BodyReader<'_, '_> {
         })
     }
 
-    fn alloca(&mut self, record: &mut Record<'_>) -> Result<InstData> {
+    fn alloca(&mut self, record: &mut Record<'_>, args: &mut Values) -> Result<InstData> {
         let (stated, _) = (self.reader.ty(record)?, self.reader.ty(record)?);
         let (len, options) = (self.reader.constant(record.take()?, record)?, record.take()?);
         let module = &mut self.reader.module;
-        if module.constants.bits(len) != Some(1) {
-            bail!(record.pos, "an `alloca` has a length, where DXIL uses an array type");
-        }
         let contents = if options & inst::ALLOCA_EXPLICIT_TYPE != 0 {
             Some(stated)
         } else {
@@ -176,7 +174,17 @@ impl BodyReader<'_, '_> {
         };
         let contents = contents.ok_or_else(|| record.error("has no pointer type"))?;
         let pointer = module.types.pointer(Some(contents), AddressSpace::PRIVATE);
-        Ok(InstData::new(Op::Alloca(contents, align(options & 0x1f, record)?), pointer))
+        let align = align(options & 0x1f, record)?;
+        let array = match module.constants.bits(len).and_then(|len| u32::try_from(len).ok()) {
+            Some(1) => return Ok(InstData::new(Op::Alloca(contents, align), pointer)),
+            Some(len) => module.types.array(contents, len),
+            None => return Err(record.error("has an impossible length")),
+        };
+        // The IR has no length, so this becomes an array and the address of its first element.
+        let (whole, zero) = (module.types.pointer(Some(array), AddressSpace::PRIVATE), module.i32(0).into());
+        let variable = self.place(InstData::new(Op::Alloca(array, align), whole), None, &[], record)?;
+        args.extend([variable.into(), zero, zero]);
+        Ok(InstData::new(Op::Gep(array), pointer))
     }
 
     fn address(&mut self, record: &mut Record<'_>, args: &mut Values) -> Result<InstData> {

@@ -5,6 +5,10 @@ use smallvec::SmallVec;
 use super::*;
 use codes::metadata;
 
+/// `[forcecase]`, a hint that is dropped.
+const FORCE_CASE: u64 = 5;
+const OPTIMISER_ATTACHMENTS: [&str; 4] = ["tbaa", "range", "alias.scope", "noalias"];
+
 impl Reader<'_> {
     pub(super) fn metadata(&mut self, records: &Records) -> Result<()> {
         // A node may name later ones, so all get their ids first.
@@ -48,7 +52,9 @@ impl Reader<'_> {
         for mut record in records.iter() {
             match record.code {
                 metadata::NAME => name = self.symbol(record.operands),
-                metadata::NAMED_NODE if self.module.symbols[name].starts_with("llvm.dbg.") => {}
+                metadata::NAMED_NODE if self.module.symbols[name].starts_with("llvm.dbg.") => {
+                    self.object(record.pos, "debug information belongs in the ILDB part");
+                }
                 metadata::NAMED_NODE => {
                     let nodes =
                         record.operands.iter().map(|&id| record.look_up(&self.metadata, id, "metadata"));
@@ -61,10 +67,11 @@ impl Reader<'_> {
                 }
                 metadata::KIND => {
                     let (id, name) = (record.take()?, record.operands);
-                    let is_named =
-                        |kind: &Attachment| kind.name().bytes().map(u64::from).eq(name.iter().copied());
-                    self.attachment_kinds
-                        .extend(Attachment::ALL.into_iter().find(is_named).map(|kind| (id, kind)));
+                    let is_named = |known: &str| known.bytes().map(u64::from).eq(name.iter().copied());
+                    let kind = Attachment::ALL.into_iter().find(|kind| is_named(kind.name()));
+                    if kind.is_some() || OPTIMISER_ATTACHMENTS.into_iter().any(is_named) {
+                        self.attachment_kinds.insert(id, kind);
+                    }
                 }
                 _ => {}
             }
@@ -74,36 +81,66 @@ impl Reader<'_> {
 
     /// `insts` has an entry for each of the function's instruction records, empty where one was dropped.
     pub(super) fn attachments(
-        &self,
+        &mut self,
         records: &Records,
         body: &mut Body,
         insts: &[Option<Inst>],
     ) -> Result<()> {
-        // With an even count, they are attached to the function itself.
-        let of_insts =
-            |record: &Record<'_>| record.code == metadata::ATTACHMENT && record.operands.len() % 2 == 1;
-        for mut record in records.iter().filter(of_insts) {
+        for mut record in records.iter().filter(|record| record.code == metadata::ATTACHMENT) {
+            // With an even count, they are attached to the function itself.
+            if record.operands.len() % 2 == 0 {
+                self.object(record.pos, "a function cannot have metadata attached");
+                continue;
+            }
             let Some(inst) = record.pick(insts, "instruction")? else { continue };
-            let InstData { flags, hints, .. } = &mut body[inst];
             while let Some(kind) = record.optional() {
                 let node = record.pick(&self.metadata, "metadata")?;
-                let is_set =
-                    || self.module.metadata.operands(node).first().and_then(|&md| self.module.md_as_bits(md));
-                match self.attachment_kinds.get(&kind) {
-                    Some(Attachment::Precise) => {
-                        flags.set(Flags::PRECISE, is_set().is_some_and(|bits| bits != 0))
-                    }
-                    Some(Attachment::NonUniform) => flags.insert(Flags::NON_UNIFORM),
-                    Some(Attachment::BranchHint) => {
-                        *hints = Hints::new(self.module.branch_hint(node), hints.looping())
-                    }
-                    Some(Attachment::LoopHint) => {
-                        *hints = Hints::new(hints.branch(), self.module.loop_hint(node))
-                    }
-                    None => {}
+                let is_allowed = match self.attachment_kinds.get(&kind) {
+                    Some(&Some(kind)) => attach(&self.module, &mut body[inst], kind, node),
+                    other => other.is_some(),
+                };
+                if !is_allowed {
+                    self.object(
+                        body[inst].pos,
+                        "this instruction has metadata attached that DXIL does not allow",
+                    );
                 }
             }
         }
         Ok(())
+    }
+}
+
+/// Returns whether `node` is well-formed, and in its place.
+fn attach(module: &Module, inst: &mut InstData, kind: Attachment, node: Md) -> bool {
+    let operands = module.metadata.operands(node);
+    let is_set = operands.first().and_then(|&first| module.md_as_bits(first)) == Some(1);
+    match kind {
+        Attachment::Precise => {
+            inst.flags.set(Flags::PRECISE, is_set);
+            true
+        }
+        Attachment::NonUniform => {
+            inst.flags.insert(Flags::NON_UNIFORM);
+            is_set
+        }
+        Attachment::BranchHint => {
+            inst.hints = Hints::new(module.branch_hint(node), inst.hints.looping());
+            let is_known = |&hint: &Md| match module.md_as_bits(hint) {
+                Some(FORCE_CASE) => inst.op == Op::Switch,
+                other => other.is_some() && other == inst.hints.branch().map(|hint| hint as u64),
+            };
+            inst.op.is_terminator() && operands.iter().skip(2).all(is_known)
+        }
+        Attachment::LoopHint => {
+            inst.hints = Hints::new(inst.hints.branch(), module.loop_hint(node));
+            // A loop's property can be the node of the loop that it was copied from.
+            let is_loop = |md| module.metadata.operands(md).first() == Some(&md);
+            match *operands {
+                [_] => is_loop(node),
+                [_, property] => is_loop(node) && (is_loop(property) || inst.hints.looping().is_some()),
+                _ => false,
+            }
+        }
     }
 }

@@ -33,6 +33,11 @@ pub fn read(bitcode: &[u8]) -> Result<Module> {
 /// # Errors
 /// As [`read`].
 pub fn read_at(bitcode: &[u8], origin: usize) -> Result<Module> {
+    read_with_objection(bitcode, origin).map(|(module, _)| module)
+}
+
+/// As [`read_at`], and also gives the first thing that was dropped though a valid shader cannot have it.
+pub(crate) fn read_with_objection(bitcode: &[u8], origin: usize) -> Result<(Module, Option<Diagnostic>)> {
     let start = SourcePos::new(origin);
     if bitcode.len() > limits::INPUT_BYTES {
         bail!(start, "the bitcode is larger than {} MiB", limits::INPUT_BYTES >> 20);
@@ -55,10 +60,11 @@ pub fn read_at(bitcode: &[u8], origin: usize) -> Result<Module> {
         layout: DataLayout::Native,
         has_triple: false,
         has_version: false,
+        objection: None,
         text: Vec::new(),
     };
     reader.module(scope).and_then(|()| verify(&mut reader.module)).map_err(|error| error.or_at(start))?;
-    Ok(reader.module)
+    Ok((reader.module, reader.objection))
 }
 
 struct Reader<'a> {
@@ -68,7 +74,8 @@ struct Reader<'a> {
     types: Vec<Type>,
     values: Vec<Value>,
     metadata: Vec<Md>,
-    attachment_kinds: HashMap<u64, Attachment>,
+    /// The kinds of attachment that DXIL allows. Those that only guide an optimiser are `None`.
+    attachment_kinds: HashMap<u64, Option<Attachment>>,
     attributes: attributes::Tables,
     extents: constants::Extents,
     /// The functions whose bodies follow, in order.
@@ -78,6 +85,7 @@ struct Reader<'a> {
     layout: DataLayout,
     has_triple: bool,
     has_version: bool,
+    objection: Option<Diagnostic>,
     text: Vec<u8>,
 }
 
@@ -257,6 +265,11 @@ impl Reader<'_> {
             }
         }
         Ok(())
+    }
+
+    #[cold]
+    fn object(&mut self, pos: SourcePos, message: &str) {
+        self.objection.get_or_insert_with(|| Diagnostic::new(pos, message));
     }
 
     fn ty(&self, record: &mut Record<'_>) -> Result<Type> {

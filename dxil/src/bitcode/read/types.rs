@@ -7,7 +7,7 @@ use codes::ty;
 
 impl Reader<'_> {
     pub(super) fn types(&mut self, records: &Records) -> Result<()> {
-        let structs = self.declare_structs(records)?;
+        let structs = self.declare_structs(records);
         let mut extents = SecondaryMap::<Type, Extent>::new();
         self.types = Vec::with_capacity(structs.len());
         for mut record in records.iter().filter(|record| !matches!(record.code, ty::COUNT | ty::NAME)) {
@@ -45,27 +45,33 @@ impl Reader<'_> {
     }
 
     /// For each type id, the named struct that it stands for, if it does.
-    fn declare_structs(&mut self, records: &Records) -> Result<Vec<Option<(Symbol, Type)>>> {
+    fn declare_structs(&mut self, records: &Records) -> Vec<Option<(Symbol, Type)>> {
         let (mut structs, mut pending) = (Vec::with_capacity(records.heads.len()), Symbol::EMPTY);
         for record in records.iter() {
             match record.code {
                 ty::COUNT => {}
                 ty::NAME => pending = self.symbol(record.operands),
                 ty::NAMED_STRUCT | ty::OPAQUE => {
-                    let name = match std::mem::take(&mut pending) {
-                        Symbol::EMPTY => self.module.symbols.intern(&format!("unnamed.{}", structs.len())),
-                        name => name,
-                    };
-                    let count = self.module.types.iter().len();
-                    structs.push(Some((name, self.module.types.named_struct(name))));
-                    if self.module.types.iter().len() == count {
-                        bail!(record.pos, "two structs are called `{}`", &self.module.symbols[name]);
-                    }
+                    let declared = self.declare_struct(std::mem::take(&mut pending), structs.len());
+                    structs.push(Some(declared));
                 }
                 _ => structs.push(None),
             }
         }
-        Ok(structs)
+        structs
+    }
+
+    /// Here a name identifies a struct, but in bitcode it may be missing or used twice.
+    fn declare_struct(&mut self, mut name: Symbol, id: usize) -> (Symbol, Type) {
+        let Module { symbols, types, .. } = &mut self.module;
+        loop {
+            let count = types.iter().len();
+            let declared = (name != Symbol::EMPTY).then(|| types.named_struct(name));
+            match declared {
+                Some(declared) if types.iter().len() > count => return (name, declared),
+                _ => name = symbols.intern(&format!("{}.{id}", &symbols[name])),
+            }
+        }
     }
 
     fn check_parts(&self, data: &TypeData, parts: &[Type], record: &Record<'_>) -> Result<()> {

@@ -311,7 +311,7 @@ impl Numbering {
             TypeData::Token => bail!(SourcePos::NONE, "DXIL has no tokens"),
             TypeData::Target(family, ..) => bail!(SourcePos::NONE, "DXIL has no `target(\"{family}\")` type"),
             TypeData::Pointer { pointee: None, .. } => bail!(SourcePos::NONE, "DXIL has no opaque pointers"),
-            TypeData::Int(65..) => bail!(SourcePos::NONE, "DXIL has no integers of more than 64 bits"),
+
             TypeData::Pointer { pointee, .. } => (*pointee, &[]),
             TypeData::Vector(element, _) | TypeData::Array(element, _) => (Some(*element), &[]),
             TypeData::Function(result, params) => (Some(*result), params),

@@ -87,6 +87,10 @@ impl Writer<'_> {
             ConstKind::Zero | ConstKind::Bits(0) => constant::ZERO,
             ConstKind::Undef => constant::UNDEF,
             ConstKind::Bits(bits) => match module.types.int_bits(ty) {
+                Some(65..) => {
+                    self.operands.extend([bits, bits >> 64].map(|word| codes::fold_sign(word as i64)));
+                    constant::WIDE_INTEGER
+                }
                 Some(width) => {
                     return self
                         .stream
