@@ -90,7 +90,7 @@ struct Tile {
     mask: u8,
     role: Role,
     interpolation: Interpolation,
-    is_short: bool,
+    bits: u32,
 }
 
 impl Registers {
@@ -110,8 +110,8 @@ impl Registers {
         if rows.is_empty() || rows.end > SIGNATURE_REGISTERS || mask == 0 {
             return Err("does not lie inside the 32 registers");
         }
-        let is_short = !self.min_precision && element.component.bits() == 16;
-        let tile = Tile { stream, rows, mask, role, interpolation, is_short };
+        let bits = element.component.bits().max(if self.min_precision { 32 } else { 16 });
+        let tile = Tile { stream, rows, mask, role, interpolation, bits };
         self.placed.iter().try_for_each(|earlier| earlier.admits(&tile))?;
         self.placed.push(tile);
         Ok(())
@@ -147,7 +147,7 @@ impl Tile {
             {
                 "shares a register with an element that is interpolated otherwise"
             }
-            () if self.is_short != later.is_short => "shares a register with an element of another width",
+            () if self.bits != later.bits => "shares a register with an element of another width",
             () if left.rank() > right.rank() => "is out of order: system values come last in their register",
             () => return Ok(()),
         })

@@ -1,6 +1,6 @@
 //! From finished DXIL to a signed container. Compiling and assembling text both end here.
 
-use dxil_container::{ContainerWriter, PartName, Program, ShaderHash};
+use dxil_container::{ContainerWriter, Part, PartName, Program, RootSignature, ShaderHash};
 use dxil_ir::{Form, Module, Result, SourcePos, bail};
 use dxil_passes::shader::{self, ShaderInfo};
 
@@ -30,6 +30,7 @@ pub(crate) fn write_container(
     shader: &ShaderInfo,
     embeds_reflection: bool,
 ) -> Result<Vec<u8>> {
+    check_root_signature(module, shader)?;
     let bitcode = write_bitcode(module)?;
     let (derived, has_hash) = (parts::names(shader), shader.validator >= (1, 5));
     let optional = usize::from(embeds_reflection) + usize::from(has_hash);
@@ -47,6 +48,26 @@ pub(crate) fn write_container(
     }
     Program::new(kind, model, &bitcode).write(container.part(PartName::PROGRAM));
     Ok(container.finish())
+}
+
+/// Text has a root signature as bytes, which anyone may have changed, and the digest vouches for those too.
+fn check_root_signature(module: &Module, shader: &ShaderInfo) -> Result<()> {
+    let Some(bytes) = &shader.root_signature else { return Ok(()) };
+    let bindings =
+        shader.resources.iter().map(|resource| (&module.symbols[resource.name], resource.binding()));
+    let verdict = RootSignature::parse(Part::new(PartName::ROOT_SIGNATURE, bytes))
+        .map_err(|error| error.to_string())
+        .and_then(|signature| {
+            signature.check()?;
+            signature.check_bindings(shader::shader_kind(shader.target.stage), bindings)
+        });
+    match (verdict, module.metadata.pos(module.named_metadata(shader::ROOT_SIGNATURE)[0])) {
+        (_, pos) if shader.sole_entry().is_none() => {
+            bail!(pos, "a library has root signatures only as subobjects")
+        }
+        (Err(fault), pos) => bail!(pos, "the root signature cannot be used: {fault}"),
+        (Ok(()), _) => Ok(()),
+    }
 }
 
 pub(crate) fn write_bitcode(module: &mut Module) -> Result<Vec<u8>> {

@@ -1,12 +1,15 @@
 //! Containers that DXC 1.8 made from the HLSL beside them, and our own, read back.
 
-use dxil::container::{Container, Member, Part, PartName, PipelineState, RootSignature, SignaturePart, Signing};
+use dxil::container::{
+    Container, Member, Part, PartName, PipelineState, RootSignature, SignaturePart, Signing,
+};
 use dxil::{Compiler, Options};
 
 const PIXEL: &[u8] = include_bytes!("data/containers/pixel.dxil");
 const DOMAIN: &[u8] = include_bytes!("data/containers/domain.dxil");
 const GEOMETRY: &[u8] = include_bytes!("data/containers/geometry.dxil");
 const LIBRARY: &[u8] = include_bytes!("data/containers/library.dxil");
+const OLD_VERTEX: &[u8] = include_bytes!("data/containers/vertex.dxil");
 
 fn compile(text: &str) -> Vec<u8> {
     Compiler::new(Options::default()).compile(text).unwrap().into_bytes()
@@ -18,16 +21,19 @@ fn part<'a>(container: &'a [u8], name: &[u8; 4]) -> Option<Part<'a>> {
 
 /// Each member's declaration, offset and size, with a struct's fields after it.
 fn layout(members: &[Member]) -> Vec<(String, u32, u32)> {
-    let rows = |member: &Member| [(member.to_string(), member.offset, member.size)].into_iter().chain(layout(&member.members));
+    let rows = |member: &Member| {
+        [(member.to_string(), member.offset, member.size)].into_iter().chain(layout(&member.members))
+    };
     members.iter().flat_map(rows).collect()
 }
 
 #[test]
 fn text_gives_back_dxcs_parts_and_then_changes_no_more() {
-    for original in [PIXEL, DOMAIN, GEOMETRY, LIBRARY] {
+    for original in [PIXEL, DOMAIN, GEOMETRY, LIBRARY, OLD_VERTEX] {
         let ours = compile(&dxil::disassemble(original).unwrap());
         for name in [b"SFI0", b"ISG1", b"OSG1", b"PSG1", b"PSV0", b"RTS0", b"RDAT"] {
-            let [ours, theirs] = [&ours, original].map(|container| part(container, name).map(|part| part.data));
+            let [ours, theirs] =
+                [&ours, original].map(|container| part(container, name).map(|part| part.data));
             assert_eq!(ours, theirs, "{}", PartName(*name));
         }
         assert_eq!(dxil::validate::container(&ours), Ok(Signing::Signed));
@@ -37,7 +43,7 @@ fn text_gives_back_dxcs_parts_and_then_changes_no_more() {
 
 #[test]
 fn parts_are_written_as_they_were_read() {
-    for container in [PIXEL, DOMAIN, GEOMETRY] {
+    for container in [PIXEL, DOMAIN, GEOMETRY, OLD_VERTEX] {
         let (original, mut written) = (part(container, b"PSV0").unwrap(), Vec::new());
         PipelineState::parse(original).unwrap().write(&mut written);
         assert_eq!(written, original.data);
@@ -59,7 +65,8 @@ fn the_order_within_a_register_does_not_make_a_signature_another() {
 #[test]
 fn reflection_takes_names_and_members_from_dxcs_stat() {
     let reflection = dxil::reflect(PIXEL).unwrap();
-    let bindings = reflection.bindings.iter().map(|b| (b.name.as_str(), b.space, b.register, b.count, b.stride));
+    let bindings =
+        reflection.bindings.iter().map(|b| (b.name.as_str(), b.space, b.register, b.count, b.stride));
     let expected = [
         ("Frame", 2, 1, Some(1), 0),
         ("shadow", 0, 0, Some(1), 0),
@@ -77,14 +84,20 @@ fn reflection_takes_names_and_members_from_dxcs_stat() {
         ("uint2 cells[2]", 128, 24),
         ("int tail", 248, 4),
     ];
-    assert_eq!(layout(&reflection.bindings[0].members), members.map(|(text, offset, size)| (text.into(), offset, size)));
+    assert_eq!(
+        layout(&reflection.bindings[0].members),
+        members.map(|(text, offset, size)| (text.into(), offset, size))
+    );
     assert_eq!(reflection.root_signature.unwrap().parameters.len(), 3);
 }
 
 #[test]
 fn reflection_lists_a_librarys_functions_and_subobjects() {
     let reflection = dxil::reflect(LIBRARY).unwrap();
-    let entries = reflection.entry_points.iter().map(|entry| (entry.name.as_str(), entry.stage.name(), entry.payload_size));
+    let entries = reflection
+        .entry_points
+        .iter()
+        .map(|entry| (entry.name.as_str(), entry.stage.name(), entry.payload_size));
     assert_eq!(entries.collect::<Vec<_>>(), [("hit", "closesthit", 16), ("split", "node", 0)]);
     assert_eq!((&reflection.exports[..], reflection.subobjects.len()), (&["twice".to_owned()][..], 5));
 }
@@ -144,4 +157,14 @@ fn shader_model_5_is_named() {
     let mut writer = dxil::container::ContainerWriter::new(1);
     writer.part(PartName(*b"SHEX")).extend([0x50, 0, 5, 0, 2, 0, 0, 0]);
     assert!(dxil::reflect(&writer.finish()).unwrap_err().to_string().contains("shader model 5"));
+}
+
+#[test]
+fn a_root_signature_that_was_edited_in_text_is_checked_before_it_is_signed() {
+    let text = dxil::disassemble(PIXEL).unwrap();
+    // The flags are the sixth word. This denies pixel shaders access.
+    let (head, tail) = text.split_once(r"\00\00\00\01\00\00\00\01\00\00\00").unwrap();
+    let edited = [head, r"\00\00\00\20\00\00\00\01\00\00\00", tail].concat();
+    let error = Compiler::new(Options::default()).compile(&edited).unwrap_err();
+    assert!(error.to_string().contains("denies pixel shaders access"), "{error}");
 }

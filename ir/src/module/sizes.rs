@@ -120,11 +120,16 @@ impl Types {
     /// A type contains itself, or is nested deeper than [`limits::NESTING`].
     pub fn lay_out(&mut self, rules: DataLayout) -> Result<()> {
         let earlier = std::mem::replace(&mut self.data_layout, rules);
-        if earlier != rules {
-            // The built-in types are scalars, on which all other rules agree.
-            let scalars_change = earlier == DataLayout::MinPrecision || rules == DataLayout::MinPrecision;
-            let changed = self.entries.iter_mut().filter(|(ty, _)| scalars_change || *ty > Type::METADATA);
-            changed.for_each(|(_, entry)| entry.layout.depth = 0);
+        for ty in self.iter().filter(|_| earlier != rules) {
+            // Only short scalars and vectors have rules. A struct may hold a type that comes after it.
+            let may_change = match &self[ty] {
+                TypeData::Int(bits) | TypeData::Float(bits) => *bits < 32,
+                TypeData::Vector(..) => true,
+                other => parts(other).iter().any(|&part| part >= ty || self.depth(part) == 0),
+            };
+            if may_change {
+                self.entries[ty].layout.depth = 0;
+            }
         }
         self.iter().try_for_each(|ty| match self.depth(ty) {
             1..=limits::NESTING => Ok(()),

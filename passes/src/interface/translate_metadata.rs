@@ -38,7 +38,7 @@ pub fn run(module: &mut Module, _: &Context) -> Result<()> {
     let flags =
         ShaderFlags::of_module(module, target, &read_resources(module)?, &entries, chosen_flags(module));
 
-    let layout = if module.has_native_16_bit() { DataLayout::Native } else { DataLayout::MinPrecision };
+    let layout = if module.has_native_16_bit() { DataLayout::Dxil } else { DataLayout::MinPrecision };
     module.types.lay_out(layout)?;
     module.form = Form::Dxil;
     strip(module, &entries);

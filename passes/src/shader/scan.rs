@@ -2,8 +2,8 @@
 
 use dxil_container::{ResourceClass, ShaderKind, ValidatorVersion};
 use dxil_ir::{
-    AddressSpace, BinOp, Body, CastOp, DxFamily, DxOp, FuncId, GlobalId, Inst, Module, Op, Stage, Target, Type,
-    Value,
+    AddressSpace, BinOp, Body, CastOp, DxFamily, DxOp, FuncId, GlobalId, Inst, Module, Op, Stage, Target,
+    Type, Value,
 };
 use hashbrown::HashMap;
 
@@ -45,11 +45,15 @@ impl<'a> Scanner<'a> {
         let mut flags = F::empty();
         for inst in body.layout.insts() {
             let op = body[inst].op;
-            if matches!(op, Op::Call(_) | Op::Intrinsic(_) | Op::ExtractElement | Op::InsertElement) {
-                continue;
-            }
-            let operands = body.stored_args(inst).iter().map(|&arg| body.type_of(self.module, arg));
-            let of_types = operands.fold(self.of_type(body[inst].ty), |all, ty| all | self.of_type(ty));
+            let of_result = self.of_type(body[inst].ty);
+            let of_types = match op {
+                Op::Call(_) | Op::Intrinsic(_) | Op::ExtractElement | Op::InsertElement => continue,
+                Op::Binary(_) | Op::Phi | Op::Select | Op::ExtractValue | Op::Br | Op::CondBr => of_result,
+                _ => {
+                    let operands = body.stored_args(inst).iter().map(|&arg| body.type_of(self.module, arg));
+                    operands.fold(of_result, |all, ty| all | self.of_type(ty))
+                }
+            };
             flags |= of_types;
             match op {
                 Op::Binary(BinOp::FDiv)
@@ -77,6 +81,8 @@ impl<'a> Scanner<'a> {
             Type::F64 => F::DOUBLES,
             Type::I64 => F::INT64,
             Type::F16 | Type::I16 => F::LOW_PRECISION,
+            // Only a library's functions state the flag that is left.
+            _ if self.target.stage != Stage::Library => F::empty(),
             _ => {
                 F::REQUIRES_GROUP.when(self.module.types.address_space(ty) == Some(AddressSpace::GROUPSHARED))
             }
