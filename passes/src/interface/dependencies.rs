@@ -155,5 +155,5 @@ impl Flow {
 fn is_table(module: &Module, body: &Body, pointer: Value) -> bool {
     let gep = pointer.as_inst().filter(|&inst| matches!(body[inst].op, Op::Gep(_)));
     let base = gep.and_then(|gep| module.constants.as_global(body.arg(gep, 0).as_const()?));
-base.is_some_and(|global| module.globals[global].is_constant)
+    base.is_some_and(|global| module.globals[global].is_constant)
 }

@@ -48,6 +48,8 @@ fn choose_entry(module: &mut Module, wanted: Option<&str>) -> Result<Option<Func
     let name = |id: FuncId| &module.symbols[module.functions[id].name];
     let entries = module.bodies().filter_map(|(id, _)| Some((id, module.entry_stage(id)?)));
     let entries: Vec<(FuncId, Stage)> = entries.collect();
+    // As in DXC, `main` is the default.
+    let wanted = wanted.or_else(|| entries.iter().map(|&(id, _)| name(id)).find(|&name| name == "main"));
     let mut matching = entries.iter().filter(|&&(id, _)| wanted.is_none_or(|wanted| wanted == name(id)));
     let (message, pos) = match (matching.next(), matching.next(), wanted) {
         (Some(&(entry, stage)), None, _) => {

@@ -7,4 +7,5 @@ pub(crate) mod legalize;
 pub(crate) mod op_lower;
 pub(crate) mod prepare;
 pub(crate) mod scalarizer;
+pub(crate) mod structure;
 pub(crate) mod typed_pointers;

@@ -180,8 +180,9 @@ impl Round<'_> {
 
     /// Sends the edges out of `block` past blocks that only jump on.
     fn skip_empty_blocks(&mut self, cursor: &mut Cursor<'_>, block: Block, terminator: Inst) -> bool {
-        let mut changed = false;
-        for index in 0..cursor.body.stored_args(terminator).len() {
+        let (mut changed, is_two_way) = (false, cursor.body[terminator].op == Op::CondBr);
+        // A switch keeps blocks of its own: see `dxil-structure`.
+        for index in (1..3).filter(|_| is_two_way) {
             let Some(empty) = cursor.body.stored_args(terminator)[index].as_block() else { continue };
             let only_jumps = cursor.body.layout.first_inst(empty) == cursor.body.layout.last_inst(empty);
             let Some(target) = jump_target(cursor, empty)
@@ -192,10 +193,7 @@ impl Round<'_> {
             let has_phis =
                 cursor.body.layout.first_inst(target).is_some_and(|first| cursor.body[first].op == Op::Phi);
             // A phi can tell the edge from the others only while it is this block's only one to the target.
-            let is_distinct = || {
-                cursor.body[terminator].op != Op::Switch
-                    && cursor.body.successors(block).all(|other| other != target)
-            };
+            let is_distinct = || cursor.body.successors(block).all(|other| other != target);
             if has_phis && (self.edges[empty] != 1 || !is_distinct()) {
                 continue;
             }

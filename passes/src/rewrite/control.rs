@@ -144,9 +144,13 @@ pub(crate) fn funnel(cursor: &mut Cursor<'_>, sources: &[Block], block: Block) {
             (if sorted.binary_search(&source).is_ok() { &mut moved } else { &mut kept })
                 .extend([value, source.into()]);
         }
-        let merged = cursor.body.add_phi(funnel, cursor.body[phi].ty);
-        cursor.body.set_args(merged, &moved);
-        kept.extend([merged.into(), funnel.into()]);
+        let mut merged = moved[0];
+        if moved.iter().step_by(2).any(|&value| value != merged) {
+            let phi = cursor.body.add_phi(funnel, cursor.body[phi].ty);
+            cursor.body.set_args(phi, &moved);
+            merged = phi.into();
+        }
+        kept.extend([merged, funnel.into()]);
         cursor.body.set_args(phi, &kept);
     }
     let jump = cursor.before_terminator(last).at_end(funnel).br(block);

@@ -1,7 +1,9 @@
 //! `!dx.resources`: the buffers, textures and samplers that a shader binds.
 
 use dxil_container::{Binding, ComponentType, FeedbackKind, ResourceClass, ResourceKind, SamplerKind};
-use dxil_ir::{AddressSpace, Const, ConstKind, GlobalId, Md, Module, Result, StructType, Symbol, Type, TypeData};
+use dxil_ir::{
+    AddressSpace, Const, ConstKind, GlobalId, Md, Module, Result, StructType, Symbol, Type, TypeData,
+};
 
 use super::fields::{Fields, List, node};
 

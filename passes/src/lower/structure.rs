@@ -1,0 +1,100 @@
+//! `dxil-structure`: gives loops and switches the shapes that DXC's have.
+//!
+//! Drivers and translators rebuild structured code from the graph, and are tested on DXC's output. Afterwards a
+//! loop has one way round, so that lanes which `continue` wait for the others, and a switch leads only to blocks
+//! of its own. A switch that jumps out of its loop or into other code becomes a chain of comparisons.
+//!
+//! ```llvm
+//! loop:                                                            loop:
+//!   switch i32 %i, label %body [i32 4, label %after.loop]            %0 = icmp eq i32 %i, 4
+//!                                                                    br i1 %0, label %after.loop, label %body
+//! ```
+
+use dxil_ir::analysis::Dominators;
+use dxil_ir::{BinOp, Block, Cursor, Hints, IntPredicate, Module, Op, Result, Value, Values};
+use hashbrown::HashMap;
+
+use crate::Context;
+use crate::analysis::Loops;
+use crate::rewrite::{funnel, reachable_cfg};
+
+pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
+    module.edit_bodies(|cursor| {
+        if cursor.body.layout.blocks().nth(1).is_some() {
+            split_stray_switches(cursor);
+            merge_latches(cursor);
+        }
+        Ok(())
+    })
+}
+
+fn split_stray_switches(cursor: &mut Cursor<'_>) {
+    let is_switch = |&block: &Block| cursor.body[cursor.body.terminator(block)].op == Op::Switch;
+    let switches: Vec<Block> = cursor.body.layout.blocks().filter(is_switch).collect();
+    if switches.is_empty() {
+        return;
+    }
+    let cfg = reachable_cfg(cursor.body);
+    let dominators = Dominators::new(&cfg);
+    let loops = Loops::new(&cfg, &dominators);
+    for block in switches.into_iter().filter(|&block| cfg.is_reachable(block)) {
+        let is_own = |target| {
+            dominators.parent(target) == Some(block)
+                && loops.of(block).is_none_or(|id| loops.contains(id, target))
+        };
+        if loops.headed_by(block).is_some() || !cursor.body.successors(block).all(is_own) {
+            compare_in_turn(cursor, block);
+        }
+    }
+}
+
+/// Replaces the switch that ends `block` with one test for each target.
+fn compare_in_turn(cursor: &mut Cursor<'_>, block: Block) {
+    let switch = cursor.body.terminator(block);
+    let (args, hints) = (cursor.body.args(switch), cursor.body[switch].hints);
+    let mut tests: Vec<(Value, Value)> = Vec::new();
+    let mut positions = HashMap::new();
+    for case in args[2..].chunks_exact(2).filter(|case| case[1] != args[1]) {
+        let is_case = cursor.before(switch).icmp(IntPredicate::Eq, args[0], case[0]);
+        match positions.try_insert(case[1], tests.len()) {
+            Ok(_) => tests.push((is_case, case[1])),
+            Err(known) => {
+                let (earlier, _) = &mut tests[*known.entry.get()];
+                *earlier = cursor.binary(BinOp::Or, *earlier, is_case);
+            }
+        }
+    }
+    cursor.body.layout.remove_inst(switch);
+    let Some(default) = args[1].as_block() else { return };
+    let (mut source, count) = (block, tests.len());
+    for (index, (test, target)) in tests.into_iter().enumerate() {
+        let Some(target) = target.as_block() else { continue };
+        let is_last = index + 1 == count;
+        let next = if is_last { default } else { cursor.body.add_block_after(source) };
+        let branch = cursor.at_end(source).cond_br(test, target, next);
+        cursor.body[branch].hints = Hints::new(hints.branch(), None);
+        move_edges(cursor, target, block, source);
+        source = if is_last { source } else { next };
+    }
+    if count == 0 {
+        cursor.at_end(block).br(default);
+    }
+    move_edges(cursor, default, block, source);
+}
+
+/// Tells the phis of `target` that its edges from `old` are now one edge from `new`.
+fn move_edges(cursor: &mut Cursor<'_>, target: Block, old: Block, new: Block) {
+    for phi in cursor.body.phis(target) {
+        let others = cursor.body.incoming(phi).filter(|&(_, source)| source != old);
+        let moved = cursor.body.incoming_from(phi, old).map(|value| (value, new));
+        let args: Values = others.chain(moved).flat_map(|(value, source)| [value, source.into()]).collect();
+        cursor.body.set_args(phi, &args);
+    }
+}
+
+fn merge_latches(cursor: &mut Cursor<'_>) {
+    let cfg = reachable_cfg(cursor.body);
+    for &header in cfg.order().iter().filter(|&&header| cfg.back_edges(header).len() > 1) {
+        funnel(cursor, cfg.back_edges(header), header);
+    }
+}

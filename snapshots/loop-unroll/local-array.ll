@@ -1,0 +1,26 @@
+; A short loop is unrolled unasked when that frees a local array.
+target triple = "dxil-pc-shadermodel6.5-compute"
+
+define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="8,1,1" {
+entry:
+  %buffer = call target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
+  %id = call i32 @llvm.dx.thread.id(i32 0)
+  %slot = call ptr @llvm.dx.resource.getpointer(target("dx.RawBuffer", i32, 1, 0) %buffer, i32 %id)
+  %x = load i32, ptr %slot
+  %array = alloca [6 x i32]
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi i32 [ 1, %entry ], [ %next.sum, %loop ]
+  %at = getelementptr i32, ptr %array, i32 %i
+  %next.sum = mul i32 %sum, %x
+  store i32 %next.sum, ptr %at
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, 6
+  br i1 %more, label %loop, label %done
+done:
+  %third = getelementptr i32, ptr %array, i32 2
+  %cube = load i32, ptr %third
+  store i32 %cube, ptr %slot
+  ret void
+}
