@@ -7,15 +7,18 @@ use dxil::ir::Module;
 use dxil::{Compiler, Error};
 
 use crate::files;
+use crate::settings::Settings;
 
 pub struct Input<'a> {
     path: &'a Path,
     bytes: Vec<u8>,
+    #[cfg_attr(not(feature = "naga"), expect(dead_code))]
+    settings: &'a Settings,
 }
 
 impl<'a> Input<'a> {
-    pub fn read(path: &'a Path) -> Result<Self, Error> {
-        Ok(Self { path, bytes: files::read(path)? })
+    pub fn read(path: &'a Path, settings: &'a Settings) -> Result<Self, Error> {
+        Ok(Self { path, bytes: files::read(path)?, settings })
     }
 
     /// Hands the input's module to `work`, and points any error at the file and its line.
@@ -26,11 +29,24 @@ impl<'a> Input<'a> {
     ) -> Result<T, Error> {
         let text = self.text();
         let outcome = self.module(compiler, &text).and_then(|module| work(compiler, module));
-        outcome.map_err(|error| error.in_source(&text).in_file(files::input_name(self.path)))
+        outcome.map_err(|error| {
+            let error = if self.has_extension("spv") { error } else { error.in_source(&text) };
+            error.in_file(files::input_name(self.path))
+        })
     }
 
     fn module(&self, compiler: &Compiler, text: &str) -> Result<Module, Error> {
+        #[cfg(feature = "naga")]
+        if self.has_extension("wgsl") {
+            return crate::shading::translate(&dxil_naga::Source::from_wgsl(text)?, self.settings);
+        } else if self.has_extension("spv") {
+            return crate::shading::translate(&dxil_naga::Source::from_spirv(&self.bytes)?, self.settings);
+        }
         compiler.parse(text)
+    }
+
+    fn has_extension(&self, wanted: &str) -> bool {
+        self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
     }
 
     /// UTF-8, unless a byte-order mark says otherwise.

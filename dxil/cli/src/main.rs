@@ -8,6 +8,8 @@ mod inspect;
 mod opt;
 mod report;
 mod settings;
+#[cfg(feature = "naga")]
+mod shading;
 mod trace;
 
 use std::io;

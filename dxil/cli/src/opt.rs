@@ -37,7 +37,7 @@ pub fn run(args: &Args) -> Result<()> {
     args.trace.check(&args.passes)?;
     let mut compiler =
         Compiler::new(Options { keep_names: true, verify_each: true, ..args.settings.options() });
-    let input = Input::read(&args.input)?;
+    let input = Input::read(&args.input, &args.settings)?;
     let mut tracer = Tracer::start(&args.trace, false);
     let module = input.with_module(&mut compiler, |compiler, mut module| {
         tracer.lap("parse");

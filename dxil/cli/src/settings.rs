@@ -18,6 +18,9 @@ pub struct Settings {
     /// The validator to write for, such as 1.7, in place of the module's own
     #[arg(long, value_name = "VERSION", value_parser = parse_version)]
     validator_version: Option<(u32, u32)>,
+    #[cfg(feature = "naga")]
+    #[command(flatten)]
+    pub shading: crate::shading::Args,
 }
 
 impl Settings {

@@ -10,8 +10,8 @@
 //!      fn main(@builtin(global_invocation_id) id: vec3u) { data[id.x] *= 2; }",
 //! )?;
 //! let module = source.translate(&dxil_naga::Options::default())?;
-//! let shader = dxil::Compiler::default().compile_module(module)?;
-//! assert!(shader.bytes().starts_with(b"DXBC"));
+//! let shader = dxil::Compiler::new(dxil::Options::default()).compile_module(module)?;
+//! assert!(shader.as_ref().starts_with(b"DXBC"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!

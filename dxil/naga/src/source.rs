@@ -7,34 +7,35 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationError, ValidationFlags, Va
 use naga::{Span, WithSpan};
 
 use crate::Options;
+use crate::translate::translate_from;
 
-/// A shader that naga has read and validated.
+/// A shader that naga has read and validated, with every capability allowed.
 #[derive(Debug)]
 pub struct Source {
-    /// Its code.
-    pub module: naga::Module,
-    /// What validation found out about it.
-    pub info: ModuleInfo,
+    module: naga::Module,
+    info: ModuleInfo,
+    origin: Origin,
 }
 
-impl Source {
-    /// Validates `module`, with every capability allowed.
-    pub fn new(module: naga::Module) -> Result<Self> {
-        let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module);
-        Ok(Self { info: info.map_err(|error| invalid(&error))?, module })
-    }
+/// Where the user's source starts in what naga read.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Origin(usize);
 
-    /// Reads WGSL.
+impl Source {
+    /// Reads WGSL. As in earlier releases of naga, `f64` and `binding_array` need no `enable`.
     #[cfg(feature = "wgsl")]
     pub fn from_wgsl(text: &str) -> Result<Self> {
-        Self::new(naga::front::wgsl::parse_str(text).map_err(|error| {
+        let whole = ["enable wgpu_f64, wgpu_binding_array;", text.trim_start_matches('\u{feff}')].concat();
+        let origin = Origin(whole.len().saturating_sub(text.len()));
+        let module = naga::front::wgsl::parse_str(&whole).map_err(|error| {
             let (span, label) = error.labels().next().unwrap_or_default();
-            let diagnostic = Diagnostic::new(pos(span), error.message());
+            let diagnostic = Diagnostic::new(origin.pos(span), error.message());
             match error.notes().chain([label]).find(|note| !note.is_empty() && *note != error.message()) {
                 Some(note) => diagnostic.with_help(note),
                 None => diagnostic,
             }
-        })?)
+        });
+        Self::validate(module?, origin)
     }
 
     /// Reads SPIR-V. Positions stay as the shader computes them: the y axis is not flipped.
@@ -45,19 +46,44 @@ impl Source {
         Self::new(module.map_err(|error| Diagnostic::new(SourcePos::NONE, causes(&error)))?)
     }
 
+    /// Validates a module that came from elsewhere.
+    pub fn new(module: naga::Module) -> Result<Self> {
+        Self::validate(module, Origin::default())
+    }
+
+    fn validate(module: naga::Module, origin: Origin) -> Result<Self> {
+        let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module);
+        Ok(Self { info: info.map_err(|error| origin.invalid(&error))?, module, origin })
+    }
+
+    /// Its code, which lists its entry points and bindings.
+    pub fn module(&self) -> &naga::Module {
+        &self.module
+    }
+
+    /// What validation found out about it.
+    pub fn info(&self) -> &ModuleInfo {
+        &self.info
+    }
+
     /// [Translates](crate::translate) one of its entry points.
     pub fn translate(&self, options: &Options) -> Result<Module> {
-        crate::translate(&self.module, &self.info, options)
+        translate_from(self.origin, &self.module, &self.info, options)
     }
 }
 
-pub(crate) fn pos(span: Span) -> SourcePos {
-    span.to_range().map_or(SourcePos::NONE, |range| SourcePos::new(range.start))
-}
+impl Origin {
+    pub(crate) fn pos(self, span: Span) -> SourcePos {
+        span.to_range().map_or(SourcePos::NONE, |range| SourcePos::new(range.start.saturating_sub(self.0)))
+    }
 
-/// Points at the last of the error's spans, which is the narrowest.
-pub(crate) fn invalid(error: &WithSpan<ValidationError>) -> Diagnostic {
-    Diagnostic::new(error.spans().last().map_or(SourcePos::NONE, |&(span, _)| pos(span)), causes(error))
+    /// Points at the last of the error's spans, which is the narrowest.
+    pub(crate) fn invalid(self, error: &WithSpan<ValidationError>) -> Diagnostic {
+        Diagnostic::new(
+            error.spans().last().map_or(SourcePos::NONE, |&(span, _)| self.pos(span)),
+            causes(error),
+        )
+    }
 }
 
 pub(crate) fn causes(error: &dyn Error) -> String {

@@ -97,7 +97,7 @@ pub fn run(args: &Args, reporter: &Reporter) -> Result<()> {
 }
 
 fn compile(args: &Args, compiler: &mut Compiler, path: &Path, output: &Path) -> Result<()> {
-    let input = Input::read(path)?;
+    let input = Input::read(path, &args.settings)?;
     let mut tracer = Tracer::start(&args.trace, true);
     let shader = input.with_module(compiler, |compiler, mut module| {
         tracer.lap("parse");

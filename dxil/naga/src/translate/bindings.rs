@@ -3,8 +3,8 @@
 use dxil_ir::builder::{Access, Place, Resource, ResourceKind, Scalar, Shape, Texel, Uniformity, Val};
 use dxil_ir::{Diagnostic, Intrinsic, SourcePos, Type};
 use naga::{
-    AddressSpace, GlobalVariable, Handle, ImageClass, ImageDimension, MemoryDecorations,
-    StorageAccess, StorageFormat, TypeInner,
+    AddressSpace, GlobalVariable, Handle, ImageClass, ImageDimension, MemoryDecorations, StorageAccess,
+    StorageFormat, TypeInner,
 };
 
 use super::Translator;
@@ -91,7 +91,8 @@ impl Translator<'_> {
             match global.space {
                 AddressSpace::WorkGroup => Global::Variable(b.groupshared(name, self.ty(global.ty))),
                 AddressSpace::Private => {
-                    let first = global.init.map_or_else(|| b.zero(self.ty(global.ty)), |init| self.constant(init));
+                    let first =
+                        global.init.map_or_else(|| b.zero(self.ty(global.ty)), |init| self.constant(init));
                     Global::Variable(b.thread_variable(name, first))
                 }
                 _ => Global::Bound(self.bind(name, global)),
@@ -106,7 +107,9 @@ impl Translator<'_> {
         let mapped = global.binding.and_then(|binding| options.bindings.get(&binding).copied());
         let target = mapped.unwrap_or(BindTarget { register, ..BindTarget::default() });
         let (inner, len) = match *self.inner(global.ty) {
-            TypeInner::BindingArray { base, size } => (self.inner(base), target.array_size.or(fixed_len(size))),
+            TypeInner::BindingArray { base, size } => {
+                (self.inner(base), target.array_size.or(fixed_len(size)))
+            }
             ref inner => (inner, Some(1)),
         };
         let kind = self.resource_kind(global, inner);
@@ -114,19 +117,33 @@ impl Translator<'_> {
             b.fail(Diagnostic::new(SourcePos::NONE, format!("the options bind no {what} for group {group}")));
             Register::default()
         };
-        let dynamic_offset = target.dynamic_offset.filter(|_| matches!(kind, ResourceKind::Bytes(_))).map(|word| {
-            let stated = options.dynamic_offsets.get(&group).copied().filter(|&(_, words)| word < words);
-            let (register, words) = stated.unwrap_or_else(|| (missing("such dynamic offset"), 1));
-            (b.resource("dynamic_offsets", ResourceKind::Constants(words.saturating_mul(4)), register), word)
-        });
+        let dynamic_offset =
+            target.dynamic_offset.filter(|_| matches!(kind, ResourceKind::Bytes(_))).map(|word| {
+                let stated = options.dynamic_offsets.get(&group).copied().filter(|&(_, words)| word < words);
+                let (register, words) = stated.unwrap_or_else(|| (missing("such dynamic offset"), 1));
+                (
+                    b.resource("dynamic_offsets", ResourceKind::Constants(words.saturating_mul(4)), register),
+                    word,
+                )
+            });
         let (resource, heap_index) = match (&options.sampler_heaps, inner) {
             (Some(heaps), &TypeInner::Sampler { comparison }) => {
                 let stated = heaps.index_buffers.get(&group).copied();
                 let register = stated.unwrap_or_else(|| missing("sampler index buffer"));
-                let indices = b.resource("sampler_indices", ResourceKind::Structured(Type::I32, Access::READ), register);
-                let (name, first) =
-                    if comparison { ("comparison_heap", heaps.comparison) } else { ("sampler_heap", heaps.standard) };
-                (b.resource_array(name, kind, first, Some(SAMPLER_HEAP_SIZE)), Some((indices, target.register.index)))
+                let indices = b.resource(
+                    "sampler_indices",
+                    ResourceKind::Structured(Type::I32, Access::READ),
+                    register,
+                );
+                let (name, first) = if comparison {
+                    ("comparison_heap", heaps.comparison)
+                } else {
+                    ("sampler_heap", heaps.standard)
+                };
+                (
+                    b.resource_array(name, kind, first, Some(SAMPLER_HEAP_SIZE)),
+                    Some((indices, target.register.index)),
+                )
             }
             _ => (b.resource_array(name, kind, target.register, len), None),
         };
@@ -162,7 +179,9 @@ impl Translator<'_> {
                 };
                 let (texel, access) = match class {
                     ImageClass::Storage { format, .. } => (storage_texel(format), Access::READ_WRITE),
-                    ImageClass::Sampled { kind, .. } => (Texel(scalar(naga::Scalar { kind, width: 4 }), 4), Access::READ),
+                    ImageClass::Sampled { kind, .. } => {
+                        (Texel(scalar(naga::Scalar { kind, width: 4 }), 4), Access::READ)
+                    }
                     _ => (Texel(Scalar::F32, 1), Access::READ),
                 };
                 ResourceKind::Texture(shapes[usize::from(arrayed)], texel, access)
@@ -179,7 +198,9 @@ impl Translator<'_> {
 pub(super) fn storage_texel(format: StorageFormat) -> Texel {
     use StorageFormat::*;
     let element = match format {
-        R8Unorm | Rg8Unorm | Rgba8Unorm | Bgra8Unorm | R16Unorm | Rg16Unorm | Rgba16Unorm | Rgb10a2Unorm => Scalar::Unorm,
+        R8Unorm | Rg8Unorm | Rgba8Unorm | Bgra8Unorm | R16Unorm | Rg16Unorm | Rgba16Unorm | Rgb10a2Unorm => {
+            Scalar::Unorm
+        }
         R8Snorm | Rg8Snorm | Rgba8Snorm | R16Snorm | Rg16Snorm | Rgba16Snorm => Scalar::Snorm,
         _ => scalar(format.into()),
     };

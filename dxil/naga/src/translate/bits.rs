@@ -31,7 +31,8 @@ impl Translator<'_> {
             M::InsertBits => {
                 let (offset, count) = self.bit_field(element, z, w);
                 let ones = b.sub(shift(ShiftLeft, 1.into(), count), 1);
-                let mask = shift(ShiftLeft, b.select(b.icmp(IntPredicate::Eq, count, bits), -1, ones), offset);
+                let mask =
+                    shift(ShiftLeft, b.select(b.icmp(IntPredicate::Eq, count, bits), -1, ones), offset);
                 b.or(b.and(shift(ShiftLeft, y, offset), mask), b.and(x, b.not(mask)))
             }
             M::Dot4I8Packed => self.packed_dot(Intrinsic::Dot4AddI8, Scalar::I32, x, y),

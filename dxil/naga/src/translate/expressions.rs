@@ -47,9 +47,11 @@ impl<'a> Frame<'a> {
             Expression::FunctionArgument(index) => self.args[index as usize],
             Expression::LocalVariable(local) => self.locals[local.index()],
             Expression::GlobalVariable(_) if self.binding_array(handle).is_some() => Val::UNDEFINED,
-            Expression::GlobalVariable(global) => {
-                *self.globals_here.borrow_mut().entry(global).or_insert_with(|| self.global_value(global, None))
-            }
+            Expression::GlobalVariable(global) => *self
+                .globals_here
+                .borrow_mut()
+                .entry(global)
+                .or_insert_with(|| self.global_value(global, None)),
             Expression::Access { base, index } => self.access(base, Step::Computed(index)),
             Expression::AccessIndex { base, index } => self.access(base, Step::Known(index)),
             Expression::Swizzle { size, vector, pattern } => {
@@ -75,7 +77,8 @@ impl<'a> Frame<'a> {
             }
             Expression::Derivative { axis, ctrl, expr } => self.derivative(axis, ctrl, self.value(expr)),
             Expression::Math { fun, arg, arg1, arg2, arg3 } => {
-                let args = [Some(arg), arg1, arg2, arg3].map(|arg| arg.map_or(Val::UNDEFINED, |arg| self.value(arg)));
+                let args = [Some(arg), arg1, arg2, arg3]
+                    .map(|arg| arg.map_or(Val::UNDEFINED, |arg| self.value(arg)));
                 self.math(fun, args, self.type_of(arg))
             }
             ref sample @ Expression::ImageSample { .. } => self.sample(sample),
@@ -91,7 +94,9 @@ impl<'a> Frame<'a> {
         let b = self.b;
         let [x, y] = match control {
             DerivativeControl::Fine => [Intrinsic::DdxFine, Intrinsic::DdyFine],
-            DerivativeControl::Coarse | DerivativeControl::None => [Intrinsic::DdxCoarse, Intrinsic::DdyCoarse],
+            DerivativeControl::Coarse | DerivativeControl::None => {
+                [Intrinsic::DdxCoarse, Intrinsic::DdyCoarse]
+            }
         };
         let size = |along| b.intrinsic(Intrinsic::FAbs, [b.intrinsic(along, [value])]);
         match axis {

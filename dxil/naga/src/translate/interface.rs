@@ -41,7 +41,8 @@ impl<'a> Translator<'a> {
     pub(super) fn entry_point(&self, entry: &EntryPoint, facts: &FunctionInfo) {
         let (b, function) = (self.b, &entry.function);
         let results = self.ports(function.result.iter().map(|result| (result.ty, &result.binding)));
-        if results.iter().any(|port| *port.binding == Binding::BuiltIn(BuiltIn::Position { invariant: true })) {
+        if results.iter().any(|port| *port.binding == Binding::BuiltIn(BuiltIn::Position { invariant: true }))
+        {
             b.set_math(Flags::PRECISE);
         }
         self.define_callees(function);
@@ -82,7 +83,12 @@ impl<'a> Translator<'a> {
                 (Some(binding), _) => ports.push(Port { binding, ty, argument, member: None }),
                 (None, TypeInner::Struct { members, .. }) => {
                     ports.extend(members.iter().zip(0..).filter_map(|(member, index)| {
-                        Some(Port { binding: member.binding.as_ref()?, ty: member.ty, argument, member: Some(index) })
+                        Some(Port {
+                            binding: member.binding.as_ref()?,
+                            ty: member.ty,
+                            argument,
+                            member: Some(index),
+                        })
                     }));
                 }
                 (None, _) => {}
@@ -139,7 +145,8 @@ impl<'a> Signature<'a> {
         let (t, b) = (self.translator, self.translator.b);
         let Binding::BuiltIn(builtin) = *port.binding else { return b.input(self.location(port, false)) };
         let word = |semantic| b.input(Varying::new(semantic, Scalar::U32, 1));
-        let generated = |semantic| b.input(Varying { row: self.row(None), ..Varying::new(semantic, Scalar::U32, 1) });
+        let generated =
+            |semantic| b.input(Varying { row: self.row(None), ..Varying::new(semantic, Scalar::U32, 1) });
         let first = |word| t.special_constant(word).unwrap_or(b.constant(Scalar::U32.ty(), 0));
         let wave_size = || b.intrinsic(Intrinsic::WaveLaneCount, []);
         match builtin {
@@ -149,7 +156,8 @@ impl<'a> Signature<'a> {
             BuiltIn::WorkGroupId => b.group_id(),
             BuiltIn::WorkGroupSize => b.vector(self.entry.workgroup_size),
             BuiltIn::NumWorkGroups => b.vector((0..3).map(|word| {
-                t.special_constant(word).unwrap_or_else(|| t.unsupported("`num_workgroups` without special constants"))
+                t.special_constant(word)
+                    .unwrap_or_else(|| t.unsupported("`num_workgroups` without special constants"))
             })),
             BuiltIn::SubgroupSize => wave_size(),
             BuiltIn::SubgroupInvocationId => b.intrinsic(Intrinsic::WaveLaneIndex, []),
@@ -174,7 +182,8 @@ impl<'a> Signature<'a> {
                 b.vector([b.swizzle(position, 0..3), b.div(1, b.extract(position, 3))])
             }
             BuiltIn::Barycentric { perspective } => {
-                let interpolation = if perspective { Interpolation::Perspective } else { Interpolation::Screen };
+                let interpolation =
+                    if perspective { Interpolation::Perspective } else { Interpolation::Screen };
                 let semantic = Semantic::Barycentrics(u32::from(!perspective));
                 b.input(Varying { interpolation, ..Varying::new(semantic, Scalar::F32, 3) })
             }
@@ -191,7 +200,9 @@ impl<'a> Signature<'a> {
         let distances = |semantic: fn(u32) -> Semantic<'static>| {
             let len = t.distances(port).unwrap_or(1);
             let varying = |index| Varying::new(semantic(index), Scalar::F32, (len - 4 * index).min(4));
-            (0..len.div_ceil(4)).map(|index| b.output(Varying { row: self.row(None), ..varying(index) })).collect()
+            (0..len.div_ceil(4))
+                .map(|index| b.output(Varying { row: self.row(None), ..varying(index) }))
+                .collect()
         };
         match builtin {
             BuiltIn::Position { .. } => vec![b.output(position())],
@@ -221,7 +232,8 @@ impl<'a> Signature<'a> {
             false => Semantic::User(LOCATION, *location),
         };
         let row = self.row(Some(location.saturating_add(1)));
-        let interpolation = row.map_or(Interpolation::Automatic, |_| interpolation_mode(*interpolation, *sampling));
+        let interpolation =
+            row.map_or(Interpolation::Automatic, |_| interpolation_mode(*interpolation, *sampling));
         Varying { semantic, scalar: scalar(element), lanes: size.map_or(1, u32::from), interpolation, row }
     }
 
@@ -235,8 +247,12 @@ impl<'a> Signature<'a> {
 
     fn depth(&self) -> Semantic<'static> {
         match self.entry.early_depth_test.filter(|_| !self.translator.options.multisampled) {
-            Some(EarlyDepthTest::Allow { conservative: ConservativeDepth::LessEqual }) => Semantic::DepthLessEqual,
-            Some(EarlyDepthTest::Allow { conservative: ConservativeDepth::GreaterEqual }) => Semantic::DepthGreaterEqual,
+            Some(EarlyDepthTest::Allow { conservative: ConservativeDepth::LessEqual }) => {
+                Semantic::DepthLessEqual
+            }
+            Some(EarlyDepthTest::Allow { conservative: ConservativeDepth::GreaterEqual }) => {
+                Semantic::DepthGreaterEqual
+            }
             _ => Semantic::Depth,
         }
     }

@@ -102,7 +102,13 @@ impl Translator<'_> {
         }
     }
 
-    pub(super) fn clamp(&self, element: Scalar, value: Val, least: impl Into<Val>, greatest: impl Into<Val>) -> Val {
+    pub(super) fn clamp(
+        &self,
+        element: Scalar,
+        value: Val,
+        least: impl Into<Val>,
+        greatest: impl Into<Val>,
+    ) -> Val {
         use Intrinsic::{MaxNum, MinNum, SMax, SMin, UMax, UMin};
         let raised = self.b.intrinsic(by_kind(element, MaxNum, SMax, UMax), [value, least.into()]);
         self.b.intrinsic(by_kind(element, MinNum, SMin, UMin), [raised, greatest.into()])

@@ -35,13 +35,12 @@ impl Translator<'_> {
     pub(super) fn product(&self, (x, left): (Val, &TypeInner), (y, right): (Val, &TypeInner)) -> Val {
         let b = self.b;
         match (left, right) {
-            (&TypeInner::Matrix { columns, .. }, TypeInner::Matrix { .. } | TypeInner::Vector { .. }) => {
-                self.by_column(y, right, |weights, _| {
+            (&TypeInner::Matrix { columns, .. }, TypeInner::Matrix { .. } | TypeInner::Vector { .. }) => self
+                .by_column(y, right, |weights, _| {
                     (1..columns as u32).fold(b.mul(b.extract(x, 0), b.extract(weights, 0)), |sum, index| {
                         b.intrinsic(Intrinsic::FMulAdd, [b.extract(x, index), b.extract(weights, index), sum])
                     })
-                })
-            }
+                }),
             (TypeInner::Vector { .. }, &TypeInner::Matrix { columns, .. }) => {
                 b.vector((0..columns as u32).map(|index| self.dot(x, b.extract(y, index))))
             }

@@ -6,7 +6,9 @@
 use dxil_ir::builder::{Place, Uniformity, Val};
 use dxil_ir::{BinOp, Intrinsic, RmwOp, Type, limits};
 use naga::proc::TypeResolution;
-use naga::{AddressSpace, AtomicFunction, Expression, GlobalVariable, Handle, ScalarKind, TypeInner, VectorSize};
+use naga::{
+    AddressSpace, AtomicFunction, Expression, GlobalVariable, Handle, ScalarKind, TypeInner, VectorSize,
+};
 
 use super::bindings::Slot;
 use super::types::fixed_len;
@@ -59,9 +61,14 @@ impl Frame<'_> {
         };
         let (whole, pointer) = (pointee.inner_with(&self.module.types), self.value(base));
         match step {
-            _ if !is_buffer(space) => b.member(Place { pointer, ty: self.lower(whole) }, self.index(whole, step)).pointer,
+            _ if !is_buffer(space) => {
+                b.member(Place { pointer, ty: self.lower(whole) }, self.index(whole, step)).pointer
+            }
             Step::Known(index) if member_count(whole).is_some() => self.buffer_member(pointer, whole, index),
-            _ => b.offset(Place { pointer, ty: Type::I8 }, self.index(whole, step), stride(whole), Type::I8).pointer,
+            _ => {
+                b.offset(Place { pointer, ty: Type::I8 }, self.index(whole, step), stride(whole), Type::I8)
+                    .pointer
+            }
         }
     }
 
@@ -77,7 +84,8 @@ impl Frame<'_> {
 
     pub(super) fn binding_array(&self, expression: Handle<Expression>) -> Option<Handle<GlobalVariable>> {
         let Expression::GlobalVariable(global) = self.function.expressions[expression] else { return None };
-        matches!(self.inner(self.module.global_variables[global].ty), TypeInner::BindingArray { .. }).then_some(global)
+        matches!(self.inner(self.module.global_variables[global].ty), TypeInner::BindingArray { .. })
+            .then_some(global)
     }
 
     fn slot(&self, step: Step) -> Slot {
@@ -100,7 +108,8 @@ impl Frame<'_> {
         let Some((pointee, space)) = self.pointee(pointer) else { return self.unsupported("this pointer") };
         let pointee = pointee.inner_with(&self.module.types);
         if u64::from(pointee.size(self.module.to_ctx())) > 4 * limits::VALUE_SCALARS {
-            return self.unsupported(format_args!("a value of more than {} bytes", 4 * limits::VALUE_SCALARS));
+            return self
+                .unsupported(format_args!("a value of more than {} bytes", 4 * limits::VALUE_SCALARS));
         }
         access(self.value(pointer), pointee, is_buffer(space))
     }
@@ -117,7 +126,9 @@ impl Frame<'_> {
     pub(super) fn store(&self, pointer: Handle<Expression>, value: Val) {
         self.through(pointer, |pointer, pointee, in_buffer| {
             match pointee {
-                _ if is_atomic_integer(pointee) => _ = self.b.atomic(RmwOp::Xchg, self.place(pointer, pointee), value),
+                _ if is_atomic_integer(pointee) => {
+                    _ = self.b.atomic(RmwOp::Xchg, self.place(pointer, pointee), value)
+                }
                 _ if in_buffer => self.store_members(pointer, pointee, value),
                 _ => self.b.store(self.place(pointer, pointee), value),
             }
@@ -125,7 +136,12 @@ impl Frame<'_> {
         });
     }
 
-    pub(super) fn atomic_through(&self, pointer: Handle<Expression>, fun: AtomicFunction, value: Handle<Expression>) -> Val {
+    pub(super) fn atomic_through(
+        &self,
+        pointer: Handle<Expression>,
+        fun: AtomicFunction,
+        value: Handle<Expression>,
+    ) -> Val {
         self.through(pointer, |pointer, pointee, _| self.atomic(self.place(pointer, pointee), fun, value))
     }
 
@@ -171,7 +187,13 @@ impl Frame<'_> {
                     start += last.offset;
                     self.inner(last.ty)
                 }
-                _ => break self.b.binary(BinOp::UDiv, self.b.sub(self.buffer_size(global, slot), start), stride(inner)),
+                _ => {
+                    break self.b.binary(
+                        BinOp::UDiv,
+                        self.b.sub(self.buffer_size(global, slot), start),
+                        stride(inner),
+                    );
+                }
             };
         }
     }
@@ -195,7 +217,11 @@ impl Translator<'_> {
     }
 
     /// The index, address and type of each member of a matrix, array or struct in a buffer.
-    fn buffer_members(&self, pointer: Val, whole: &TypeInner) -> Option<impl Iterator<Item = (u32, Val, TypeResolution)>> {
+    fn buffer_members(
+        &self,
+        pointer: Val,
+        whole: &TypeInner,
+    ) -> Option<impl Iterator<Item = (u32, Val, TypeResolution)>> {
         let count = member_count(whole).filter(|_| !matches!(whole, TypeInner::Vector { .. }))?;
         Some((0..count).filter_map(move |index| {
             Some((index, self.buffer_member(pointer, whole, index), whole.component_type(index as usize)?))
@@ -203,8 +229,11 @@ impl Translator<'_> {
     }
 
     fn load_members(&self, pointer: Val, whole: &TypeInner) -> Val {
-        let Some(members) = self.buffer_members(pointer, whole) else { return self.b.load(self.place(pointer, whole)) };
-        let loaded = members.map(|(_, pointer, ty)| self.load_members(pointer, ty.inner_with(&self.module.types)));
+        let Some(members) = self.buffer_members(pointer, whole) else {
+            return self.b.load(self.place(pointer, whole));
+        };
+        let loaded =
+            members.map(|(_, pointer, ty)| self.load_members(pointer, ty.inner_with(&self.module.types)));
         self.b.compose(self.lower(whole), loaded)
     }
 

@@ -26,19 +26,28 @@ use naga::valid::{FunctionInfo, ModuleInfo};
 use naga::{Expression, FastHashMap, Handle, Statement};
 
 use crate::Options;
-use crate::source::{causes, invalid, pos};
+use crate::source::{Origin, causes};
 
 /// Translates one entry point of a validated module. `info` must be what validating `module` gave.
 pub fn translate(module: &naga::Module, info: &ModuleInfo, options: &Options) -> Result<Module> {
+    translate_from(Origin::default(), module, info, options)
+}
+
+pub(crate) fn translate_from(
+    origin: Origin,
+    module: &naga::Module,
+    info: &ModuleInfo,
+    options: &Options,
+) -> Result<Module> {
     let index = choose_entry(module, options)?;
     if module.overrides.is_empty() && options.overrides.is_empty() {
-        return translate_entry(module, info, index, options);
+        return translate_entry(origin, module, info, index, options);
     }
     let entry = &module.entry_points[index];
     let values = options.overrides.iter().map(|(key, &value)| (key.clone(), value)).collect();
     let (module, info) = process_overrides(module, info, Some((entry.stage, &entry.name)), &values)
-        .map_err(|error| bad_override(module, &error))?;
-    translate_entry(&module, &info, choose_entry(&module, options)?, options)
+        .map_err(|error| bad_override(origin, module, &error))?;
+    translate_entry(origin, &module, &info, choose_entry(&module, options)?, options)
 }
 
 fn choose_entry(module: &naga::Module, options: &Options) -> Result<usize> {
@@ -60,24 +69,33 @@ fn choose_entry(module: &naga::Module, options: &Options) -> Result<usize> {
     Err(Diagnostic::new(SourcePos::NONE, message).with_help(help))
 }
 
-fn bad_override(module: &naga::Module, error: &PipelineConstantError) -> Diagnostic {
+fn bad_override(origin: Origin, module: &naga::Module, error: &PipelineConstantError) -> Diagnostic {
     match error {
         PipelineConstantError::MissingValue(key) => {
-            let is_it = |it: &naga::Override| it.id.map(|id| id.to_string()).or(it.name.clone()).as_ref() == Some(key);
+            let is_it = |it: &naga::Override| {
+                it.id.map(|id| id.to_string()).or(it.name.clone()).as_ref() == Some(key)
+            };
             let span = module.overrides.fetch_if(is_it).map(|handle| module.overrides.get_span(handle));
-            Diagnostic::new(pos(span.unwrap_or_default()), "this `override` has no value")
+            Diagnostic::new(origin.pos(span.unwrap_or_default()), "this `override` has no value")
                 .with_help(format!("give it one, as in `--override {key}=1`"))
         }
-        PipelineConstantError::ValidationError(error) => invalid(error),
+        PipelineConstantError::ValidationError(error) => origin.invalid(error),
         _ => Diagnostic::new(SourcePos::NONE, causes(error)),
     }
 }
 
-fn translate_entry(module: &naga::Module, info: &ModuleInfo, index: usize, options: &Options) -> Result<Module> {
+fn translate_entry(
+    origin: Origin,
+    module: &naga::Module,
+    info: &ModuleInfo,
+    index: usize,
+    options: &Options,
+) -> Result<Module> {
     let builder = Builder::new();
     builder.require_model(options.shader_model);
     let translator = Translator {
         b: &builder,
+        origin,
         module,
         info,
         options,
@@ -94,6 +112,7 @@ fn translate_entry(module: &naga::Module, info: &ModuleInfo, index: usize, optio
 /// cost nothing and cannot raise the shader model.
 struct Translator<'a> {
     b: &'a Builder,
+    origin: Origin,
     module: &'a naga::Module,
     info: &'a ModuleInfo,
     options: &'a Options,
@@ -127,7 +146,7 @@ impl<'a> Deref for Frame<'a> {
 impl Translator<'_> {
     fn at(&self, span: naga::Span) {
         if span.is_defined() {
-            self.b.set_pos(pos(span));
+            self.b.set_pos(self.origin.pos(span));
         }
     }
 
@@ -158,7 +177,13 @@ impl Translator<'_> {
         }
     }
 
-    fn body(&self, function: &naga::Function, facts: &FunctionInfo, args: &[Val], leave: &dyn Fn(Option<Val>)) {
+    fn body(
+        &self,
+        function: &naga::Function,
+        facts: &FunctionInfo,
+        args: &[Val],
+        leave: &dyn Fn(Option<Val>),
+    ) {
         let variables = &function.local_variables;
         let declare = |(handle, local): (_, &naga::LocalVariable)| {
             self.at(variables.get_span(handle));

@@ -28,12 +28,19 @@ pub(super) fn by_kind<T>(scalar: Scalar, float: T, signed: T, unsigned: T) -> T 
 impl Frame<'_> {
     pub(super) fn unary(&self, op: UnaryOperator, operand: Handle<Expression>) -> Val {
         match op {
-            UnaryOperator::Negate => self.by_column(self.value(operand), self.type_of(operand), |x, _| self.b.neg(x)),
+            UnaryOperator::Negate => {
+                self.by_column(self.value(operand), self.type_of(operand), |x, _| self.b.neg(x))
+            }
             UnaryOperator::LogicalNot | UnaryOperator::BitwiseNot => self.b.not(self.value(operand)),
         }
     }
 
-    pub(super) fn binary(&self, op: BinaryOperator, left: Handle<Expression>, right: Handle<Expression>) -> Val {
+    pub(super) fn binary(
+        &self,
+        op: BinaryOperator,
+        left: Handle<Expression>,
+        right: Handle<Expression>,
+    ) -> Val {
         let (b, element, x, y) = (self.b, self.scalar_of(left), self.value(left), self.value(right));
         match (op, self.type_of(left), self.type_of(right)) {
             (BinaryOperator::Multiply, left, right) => self.product((x, left), (y, right)),
@@ -70,7 +77,9 @@ impl Translator<'_> {
             true => b.fcmp(float, x, y),
             false => b.icmp(if is_signed { signed } else { unsigned }, x, y),
         };
-        let divide = |signed, unsigned| b.binary(if is_signed { signed } else { unsigned }, x, self.divisor(element, x, y));
+        let divide = |signed, unsigned| {
+            b.binary(if is_signed { signed } else { unsigned }, x, self.divisor(element, x, y))
+        };
         let shift = |op| b.binary(op, x, b.and(y, width(element) - 1));
         match op {
             BinaryOperator::Add => b.add(x, y),
@@ -78,7 +87,9 @@ impl Translator<'_> {
             BinaryOperator::Multiply => b.mul(x, y),
             BinaryOperator::Divide if is_float => b.div(x, y),
             BinaryOperator::Divide => divide(BinOp::SDiv, BinOp::UDiv),
-            BinaryOperator::Modulo if is_float => b.sub(x, b.mul(y, b.intrinsic(Intrinsic::Trunc, [b.div(x, y)]))),
+            BinaryOperator::Modulo if is_float => {
+                b.sub(x, b.mul(y, b.intrinsic(Intrinsic::Trunc, [b.div(x, y)])))
+            }
             BinaryOperator::Modulo => divide(BinOp::SRem, BinOp::URem),
             BinaryOperator::Equal => compare(F::Oeq, I::Eq, I::Eq),
             BinaryOperator::NotEqual => compare(F::Une, I::Ne, I::Ne),

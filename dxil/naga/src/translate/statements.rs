@@ -51,7 +51,9 @@ impl Frame<'_> {
     #[inline(never)]
     fn action(&self, statement: &Statement) {
         let b = self.b;
-        let give = |result: Option<Handle<Expression>>, value| result.into_iter().for_each(|it| self.define(it, value));
+        let give = |result: Option<Handle<Expression>>, value| {
+            result.into_iter().for_each(|it| self.define(it, value))
+        };
         match *statement {
             Statement::Emit(ref range) => range.clone().for_each(|expression| self.emit(expression)),
             Statement::Return { value } => (self.leave)(value.map(|value| self.value(value))),
@@ -59,7 +61,9 @@ impl Frame<'_> {
             Statement::ControlBarrier(memory) => self.barrier(memory, !memory.contains(Barrier::SUB_GROUP)),
             Statement::MemoryBarrier(memory) => self.barrier(memory, false),
             Statement::Store { pointer, value } => self.store(pointer, self.value(value)),
-            Statement::Atomic { pointer, fun, value, result } => give(result, self.atomic_through(pointer, fun, value)),
+            Statement::Atomic { pointer, fun, value, result } => {
+                give(result, self.atomic_through(pointer, fun, value))
+            }
             Statement::WorkGroupUniformLoad { pointer, result } => {
                 self.barrier(Barrier::WORK_GROUP, true);
                 self.define(result, self.load(pointer));
@@ -69,14 +73,20 @@ impl Frame<'_> {
                 self.store_texel(image, self.texel_coordinates(coordinate, array_index), self.value(value));
             }
             Statement::ImageAtomic { image, coordinate, array_index, fun, value } => {
-                self.atomic(b.element(self.value(image), self.texel_coordinates(coordinate, array_index)), fun, value);
+                self.atomic(
+                    b.element(self.value(image), self.texel_coordinates(coordinate, array_index)),
+                    fun,
+                    value,
+                );
             }
             Statement::Call { function, ref arguments, result } => {
                 let args: Vec<Val> = arguments.iter().map(|&argument| self.value(argument)).collect();
                 give(result, b.call(self.functions[function.index()].get(), args));
             }
             Statement::SubgroupBallot { result, predicate } => self.define(result, self.ballot(predicate)),
-            Statement::SubgroupGather { mode, argument, result } => self.define(result, self.gather(mode, argument)),
+            Statement::SubgroupGather { mode, argument, result } => {
+                self.define(result, self.gather(mode, argument))
+            }
             Statement::SubgroupCollectiveOperation { op, collective_op, argument, result } => {
                 self.define(result, self.collective(op, collective_op, argument));
             }

@@ -23,16 +23,21 @@ impl Frame<'_> {
             GatherMode::ShuffleDown(distance) => read(b.add(own(), self.word_of(distance))),
             GatherMode::ShuffleUp(distance) => read(b.sub(own(), self.word_of(distance))),
             GatherMode::ShuffleXor(mask) => read(b.xor(own(), self.word_of(mask))),
-            GatherMode::QuadBroadcast(lane) => {
-                b.map_lanes(value, |value| b.dx(DxOp::QuadReadLaneAt, b.type_of(value), [value, self.word_of(lane)]))
-            }
+            GatherMode::QuadBroadcast(lane) => b.map_lanes(value, |value| {
+                b.dx(DxOp::QuadReadLaneAt, b.type_of(value), [value, self.word_of(lane)])
+            }),
             GatherMode::QuadSwap(Direction::X) => b.intrinsic(Intrinsic::QuadAcrossX, [value]),
             GatherMode::QuadSwap(Direction::Y) => b.intrinsic(Intrinsic::QuadAcrossY, [value]),
             GatherMode::QuadSwap(Direction::Diagonal) => b.intrinsic(Intrinsic::QuadAcrossDiagonal, [value]),
         }
     }
 
-    pub(super) fn collective(&self, op: SubgroupOperation, over: CollectiveOperation, argument: Handle<Expression>) -> Val {
+    pub(super) fn collective(
+        &self,
+        op: SubgroupOperation,
+        over: CollectiveOperation,
+        argument: Handle<Expression>,
+    ) -> Val {
         use {Intrinsic as I, SubgroupOperation as S};
         let (b, value, element) = (self.b, self.value(argument), self.scalar_of(argument));
         let signed_or = |signed, unsigned| by_kind(element, signed, signed, unsigned);

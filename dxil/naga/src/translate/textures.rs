@@ -9,7 +9,15 @@ use super::bindings::storage_texel;
 impl Frame<'_> {
     pub(super) fn sample(&self, call: &Expression) -> Val {
         let Expression::ImageSample {
-            image, sampler, gather, coordinate, array_index, offset, level, depth_ref, clamp_to_edge,
+            image,
+            sampler,
+            gather,
+            coordinate,
+            array_index,
+            offset,
+            level,
+            depth_ref,
+            clamp_to_edge,
         } = *call
         else {
             return self.unsupported("this sample");
@@ -30,7 +38,11 @@ impl Frame<'_> {
             SampleLevel::Bias(bias) => Level::Bias(float(bias)),
             SampleLevel::Gradient { x, y } => Level::Gradients(float(x), float(y)),
         };
-        let how = Sampling { level, offset: offset.map(|offset| self.word_of(offset)), compare: depth_ref.map(float) };
+        let how = Sampling {
+            level,
+            offset: offset.map(|offset| self.word_of(offset)),
+            compare: depth_ref.map(float),
+        };
         match gather {
             Some(channel) => b.gather(texture, sampler, at, channel as u32, how),
             None => b.sample(texture, sampler, at, how),
@@ -41,7 +53,12 @@ impl Frame<'_> {
         self.b.vector([at].into_iter().chain(layer).map(|part| self.word_of(part)))
     }
 
-    pub(super) fn load_texel(&self, image: Handle<Expression>, at: Val, level: Option<Handle<Expression>>) -> Val {
+    pub(super) fn load_texel(
+        &self,
+        image: Handle<Expression>,
+        at: Val,
+        level: Option<Handle<Expression>>,
+    ) -> Val {
         let (b, texture) = (self.b, self.value(image));
         match self.storage_lanes(image) {
             None => b.load_texel(texture, at, level.map_or(0.into(), |level| self.word_of(level))),

@@ -49,7 +49,9 @@ impl<'a> Translator<'a> {
             TypeInner::Matrix { columns, rows, scalar: element } => {
                 b.array_type(b.vector_type(scalar(element).ty(), rows as u32), columns as u32)
             }
-            TypeInner::Array { base, size: ArraySize::Constant(len), .. } => b.array_type(self.ty(base), len.get()),
+            TypeInner::Array { base, size: ArraySize::Constant(len), .. } => {
+                b.array_type(self.ty(base), len.get())
+            }
             TypeInner::Struct { ref members, .. } => {
                 b.struct_type(&members.iter().map(|member| self.ty(member.ty)).collect::<Vec<_>>())
             }
@@ -68,7 +70,11 @@ impl<'a> Translator<'a> {
     }
 
     /// The expressions that constants are made of. `value` gives their operands.
-    pub(super) fn construct(&self, expression: &Expression, value: impl Fn(Handle<Expression>) -> Val) -> Val {
+    pub(super) fn construct(
+        &self,
+        expression: &Expression,
+        value: impl Fn(Handle<Expression>) -> Val,
+    ) -> Val {
         let b = self.b;
         match *expression {
             Expression::Literal(literal) => self.literal(literal),
@@ -77,7 +83,9 @@ impl<'a> Translator<'a> {
             Expression::Compose { ty, ref components } => {
                 b.compose(self.ty(ty), components.iter().map(|&part| value(part)))
             }
-            Expression::Splat { size, value: lane } => b.vector(std::iter::repeat_n(value(lane), size as usize)),
+            Expression::Splat { size, value: lane } => {
+                b.vector(std::iter::repeat_n(value(lane), size as usize))
+            }
             Expression::RayQueryGetIntersection { .. } | Expression::RayQueryVertexPositions { .. } => {
                 self.unsupported("a ray query")
             }

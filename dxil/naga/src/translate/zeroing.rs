@@ -50,7 +50,9 @@ impl Translator<'_> {
             path.pop();
         };
         match *self.inner(ty) {
-            TypeInner::Array { base, size, .. } => descend(Descent::Elements(fixed_len(size).unwrap_or(1)), base),
+            TypeInner::Array { base, size, .. } => {
+                descend(Descent::Elements(fixed_len(size).unwrap_or(1)), base)
+            }
             TypeInner::Struct { ref members, .. } => {
                 members.iter().zip(0..).for_each(|(member, index)| descend(Descent::Field(index), member.ty));
             }
