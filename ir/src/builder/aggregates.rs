@@ -48,6 +48,22 @@ impl Builder {
         })
     }
 
+    /// `whole` with one member changed. Only the index of a vector may be computed, and must then be in range.
+    pub fn replace(&self, whole: Val, index: impl Into<Val>, member: impl Into<Val>) -> Val {
+        let (index, member) = (index.into(), member.into());
+        self.compute_value(|state| {
+            let ((whole, ty), index) = (state.operand(whole)?, state.operand_as(index, Type::I32)?);
+            let known = state.cursor().as_u32(index);
+            let member = state.operand_as(member, state.member_type(ty, known)?)?;
+            let op = match (state.module.types.lanes(ty), known) {
+                (Some(_), _) => Op::InsertElement,
+                (None, Some(_)) => Op::InsertValue,
+                (None, None) => misuse!("an array is changed at a computed index only in a variable"),
+            };
+            Ok(state.cursor().emit(op, ty, Flags::empty(), &[whole, member, index]))
+        })
+    }
+
     /// The vector of these lanes of `vector`.
     pub fn swizzle(&self, vector: Val, lanes: impl IntoIterator<Item = u32>) -> Val {
         self.vector(lanes.into_iter().map(|lane| self.extract(vector, lane)))

@@ -71,6 +71,11 @@ impl Builder {
             let (pointer, index) = (state.pointer(whole)?, state.operand_as(index, Type::I32)?);
             let known = state.cursor().as_u32(index);
             let (member, zero) = (state.member_type(whole.ty, known)?, state.module.i32(0).into());
+            if member == Type::I1 && state.module.types.lanes(whole.ty).is_some() {
+                misuse!(
+                    "a lane of a vector of truths has no address: load the vector, and `replace` the lane"
+                );
+            }
             Ok((state.cursor().gep(whole.ty, pointer, &[zero, index]), member))
         })
     }

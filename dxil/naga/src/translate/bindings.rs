@@ -8,7 +8,7 @@ use naga::{
 };
 
 use super::Translator;
-use super::types::{describe, fixed_len, scalar};
+use super::types::{describe, scalar};
 use crate::{BindTarget, Register};
 
 /// The most samplers that a shader-visible heap holds.
@@ -108,7 +108,7 @@ impl Translator<'_> {
         let target = mapped.unwrap_or(BindTarget { register, ..BindTarget::default() });
         let (inner, len) = match *self.inner(global.ty) {
             TypeInner::BindingArray { base, size } => {
-                (self.inner(base), target.array_size.or(fixed_len(size)))
+                (self.inner(base), target.array_size.or(self.fixed_len(size)))
             }
             ref inner => (inner, Some(1)),
         };

@@ -13,7 +13,7 @@ use naga::{
 };
 
 use super::Translator;
-use super::types::{fixed_len, scalar};
+use super::types::scalar;
 
 /// The semantic of a `@location`, which is what wgpu names in its input layouts.
 const LOCATION: &str = "LOC";
@@ -128,7 +128,7 @@ impl<'a> Translator<'a> {
 
     /// The length of a port that is an array, as clip and cull distances are.
     fn distances(&self, port: Port<'_>) -> Option<u32> {
-        if let TypeInner::Array { size, .. } = *self.inner(port.ty) { fixed_len(size) } else { None }
+        if let TypeInner::Array { size, .. } = *self.inner(port.ty) { self.fixed_len(size) } else { None }
     }
 }
 

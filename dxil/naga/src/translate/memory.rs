@@ -11,7 +11,6 @@ use naga::{
 };
 
 use super::bindings::Slot;
-use super::types::fixed_len;
 use super::{Frame, Translator};
 
 /// Direct3D checks an address against the size of the buffer, so an index must only not wrap around.
@@ -26,16 +25,6 @@ pub(super) enum Step {
 
 fn is_buffer(space: AddressSpace) -> bool {
     matches!(space, AddressSpace::Uniform | AddressSpace::Storage { .. } | AddressSpace::Immediate)
-}
-
-/// The number of members, unless it is only known at run time.
-fn member_count(inner: &TypeInner) -> Option<u32> {
-    match *inner {
-        TypeInner::Vector { size, .. } | TypeInner::Matrix { columns: size, .. } => Some(size as u32),
-        TypeInner::Array { size, .. } => fixed_len(size),
-        TypeInner::Struct { ref members, .. } => Some(members.len() as u32),
-        _ => None,
-    }
 }
 
 /// In a buffer, the bytes from one member to the next.
@@ -61,10 +50,13 @@ impl Frame<'_> {
         };
         let (whole, pointer) = (pointee.inner_with(&self.module.types), self.value(base));
         match step {
+            _ if is_truths(whole) => Val::UNDEFINED,
             _ if !is_buffer(space) => {
                 b.member(Place { pointer, ty: self.lower(whole) }, self.index(whole, step)).pointer
             }
-            Step::Known(index) if member_count(whole).is_some() => self.buffer_member(pointer, whole, index),
+            Step::Known(index) if self.member_count(whole).is_some() => {
+                self.buffer_member(pointer, whole, index)
+            }
             _ => {
                 b.offset(Place { pointer, ty: Type::I8 }, self.index(whole, step), stride(whole), Type::I8)
                     .pointer
@@ -74,7 +66,8 @@ impl Frame<'_> {
 
     /// The index of `step`, clamped into `whole`. A negative one counts as too large.
     fn index(&self, whole: &TypeInner, step: Step) -> Val {
-        let last = member_count(whole).map_or(FARTHEST_ADDRESS / stride(whole).max(1), |count| count - 1);
+        let last =
+            self.member_count(whole).map_or(FARTHEST_ADDRESS / stride(whole).max(1), |count| count - 1);
         match step {
             Step::Known(index) => index.min(last).into(),
             Step::Computed(index) if !self.options.bounds_checks => self.word_of(index),
@@ -103,6 +96,23 @@ impl Frame<'_> {
         inner.pointer_base_type().zip(inner.pointer_space())
     }
 
+    /// The pointer that `pointer` is one step from.
+    fn step_back(&self, pointer: Handle<Expression>) -> Option<(Handle<Expression>, Step)> {
+        match self.function.expressions[pointer] {
+            Expression::AccessIndex { base, index } => Some((base, Step::Known(index))),
+            Expression::Access { base, index } => Some((base, Step::Computed(index))),
+            _ => None,
+        }
+    }
+
+    /// A lane of a vector of truths has no address. Gives the pointer to the vector, and the lane.
+    fn truth_lane(&self, pointer: Handle<Expression>) -> Option<(Handle<Expression>, Val)> {
+        let (base, step) = self.step_back(pointer)?;
+        let (pointee, _) = self.pointee(base)?;
+        let whole = pointee.inner_with(&self.module.types);
+        is_truths(whole).then(|| (base, self.index(whole, step)))
+    }
+
     /// Runs `access` with what `pointer` points at, and whether that is in a buffer.
     fn through(&self, pointer: Handle<Expression>, access: impl FnOnce(Val, &TypeInner, bool) -> Val) -> Val {
         let Some((pointee, space)) = self.pointee(pointer) else { return self.unsupported("this pointer") };
@@ -116,6 +126,9 @@ impl Frame<'_> {
 
     /// An atomic is read and written by atomic operations, which no optimiser merges or moves out of a loop.
     pub(super) fn load(&self, pointer: Handle<Expression>) -> Val {
+        if let Some((vector, lane)) = self.truth_lane(pointer) {
+            return self.b.extract(self.load(vector), lane);
+        }
         self.through(pointer, |pointer, pointee, in_buffer| match pointee {
             _ if is_atomic_integer(pointee) => self.b.atomic(RmwOp::Or, self.place(pointer, pointee), 0),
             _ if in_buffer => self.load_members(pointer, pointee),
@@ -124,6 +137,9 @@ impl Frame<'_> {
     }
 
     pub(super) fn store(&self, pointer: Handle<Expression>, value: Val) {
+        if let Some((vector, lane)) = self.truth_lane(pointer) {
+            return self.store(vector, self.b.replace(self.load(vector), lane, value));
+        }
         self.through(pointer, |pointer, pointee, in_buffer| {
             match pointee {
                 _ if is_atomic_integer(pointee) => {
@@ -169,15 +185,12 @@ impl Frame<'_> {
     /// The length of the runtime-sized array that `pointer` points at, which ends its buffer.
     pub(super) fn array_length(&self, mut pointer: Handle<Expression>) -> Val {
         let mut slot = None;
-        let global = loop {
-            let (base, step) = match self.function.expressions[pointer] {
-                Expression::GlobalVariable(global) => break global,
-                Expression::AccessIndex { base, index } => (base, Step::Known(index)),
-                Expression::Access { base, index } => (base, Step::Computed(index)),
-                _ => return self.unsupported("`arrayLength` of this pointer"),
-            };
+        while let Some((base, step)) = self.step_back(pointer) {
             slot = self.binding_array(base).and_then(|_| self.slot(step));
             pointer = base;
+        }
+        let Expression::GlobalVariable(global) = self.function.expressions[pointer] else {
+            return self.unsupported("`arrayLength` of this pointer");
         };
         let (mut inner, mut start) = (self.inner(self.module.global_variables[global].ty), 0);
         loop {
@@ -199,11 +212,25 @@ impl Frame<'_> {
     }
 }
 
+fn is_truths(inner: &TypeInner) -> bool {
+    matches!(inner, TypeInner::Vector { scalar: naga::Scalar::BOOL, .. })
+}
+
 fn is_atomic_integer(inner: &TypeInner) -> bool {
     matches!(inner, TypeInner::Atomic(scalar) if scalar.kind != ScalarKind::Float)
 }
 
 impl Translator<'_> {
+    /// The number of members, unless it is only known at run time.
+    fn member_count(&self, inner: &TypeInner) -> Option<u32> {
+        match *inner {
+            TypeInner::Vector { size, .. } | TypeInner::Matrix { columns: size, .. } => Some(size as u32),
+            TypeInner::Array { size, .. } => self.fixed_len(size),
+            TypeInner::Struct { ref members, .. } => Some(members.len() as u32),
+            _ => None,
+        }
+    }
+
     fn place(&self, pointer: Val, pointee: &TypeInner) -> Place {
         Place { pointer, ty: self.lower(pointee) }
     }
@@ -222,7 +249,7 @@ impl Translator<'_> {
         pointer: Val,
         whole: &TypeInner,
     ) -> Option<impl Iterator<Item = (u32, Val, TypeResolution)>> {
-        let count = member_count(whole).filter(|_| !matches!(whole, TypeInner::Vector { .. }))?;
+        let count = self.member_count(whole).filter(|_| !matches!(whole, TypeInner::Vector { .. }))?;
         Some((0..count).filter_map(move |index| {
             Some((index, self.buffer_member(pointer, whole, index), whole.component_type(index as usize)?))
         }))

@@ -2,6 +2,7 @@
 
 use dxil_ir::Type;
 use dxil_ir::builder::{Scalar, Val};
+use naga::proc::IndexableLength;
 use naga::{ArraySize, Expression, Handle, Literal, ScalarKind, TypeInner};
 
 use super::Translator;
@@ -21,17 +22,18 @@ pub(super) fn scalar(naga::Scalar { kind, width }: naga::Scalar) -> Scalar {
     }
 }
 
-/// The length of an array, unless it is only known at run time.
-pub(super) fn fixed_len(size: ArraySize) -> Option<u32> {
-    match size {
-        ArraySize::Constant(len) => Some(len.get()),
-        ArraySize::Pending(_) | ArraySize::Dynamic => None,
-    }
-}
-
 impl<'a> Translator<'a> {
     pub(super) fn inner(&self, ty: Handle<naga::Type>) -> &'a TypeInner {
         &self.module.types[ty].inner
+    }
+
+    /// The length of an array, unless it is only known at run time.
+    pub(super) fn fixed_len(&self, size: ArraySize) -> Option<u32> {
+        if let Ok(IndexableLength::Known(len)) = size.resolve(self.module.to_ctx()) {
+            Some(len)
+        } else {
+            None
+        }
     }
 
     pub(super) fn ty(&self, ty: Handle<naga::Type>) -> Type {
@@ -49,8 +51,8 @@ impl<'a> Translator<'a> {
             TypeInner::Matrix { columns, rows, scalar: element } => {
                 b.array_type(b.vector_type(scalar(element).ty(), rows as u32), columns as u32)
             }
-            TypeInner::Array { base, size: ArraySize::Constant(len), .. } => {
-                b.array_type(self.ty(base), len.get())
+            TypeInner::Array { base, size, .. } if let Some(len) = self.fixed_len(size) => {
+                b.array_type(self.ty(base), len)
             }
             TypeInner::Struct { ref members, .. } => {
                 b.struct_type(&members.iter().map(|member| self.ty(member.ty)).collect::<Vec<_>>())

@@ -6,7 +6,6 @@ use naga::valid::FunctionInfo;
 use naga::{AddressSpace, Handle, TypeInner};
 
 use super::Translator;
-use super::types::fixed_len;
 
 /// A local variable with more bytes than this is zeroed by a loop.
 const ZEROED_AT_ONCE: u32 = 1024;
@@ -51,7 +50,7 @@ impl Translator<'_> {
         };
         match *self.inner(ty) {
             TypeInner::Array { base, size, .. } => {
-                descend(Descent::Elements(fixed_len(size).unwrap_or(1)), base)
+                descend(Descent::Elements(self.fixed_len(size).unwrap_or(1)), base)
             }
             TypeInner::Struct { ref members, .. } => {
                 members.iter().zip(0..).for_each(|(member, index)| descend(Descent::Field(index), member.ty));
