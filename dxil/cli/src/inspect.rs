@@ -11,6 +11,7 @@ use dxil::{Compiler, Error, Options};
 use crate::files;
 use crate::input::Input;
 use crate::report::Reporter;
+use crate::settings::Settings;
 
 const LOST_IN_TEXT: &str = "text does not carry a container's reflection (STAT), debug parts (ILDB, ILDN, SRCI) \
     or private data (PRIV), and DXC's text also lacks the root signature (RTS0) and subobjects";
@@ -92,14 +93,19 @@ fn with_container<T>(path: &Path, work: impl FnOnce(Vec<u8>) -> Result<T, Error>
 }
 
 fn assemble(path: &Path) -> Result<dxil::Shader, Error> {
-    Input::read(path)?.with_module(&mut Compiler::new(Options::default()), |compiler, module| {
-        if module.form != Form::Dxil {
-            let error =
-                Diagnostic::new(SourcePos::NONE, "this is not finished DXIL, whose triple is `dxil-ms-dx`");
-            return Err(error.with_help("`dxilc compile` takes a front end's IR").into());
-        }
-        compiler.compile_module(module)
-    })
+    Input::read(path, &Settings::default())?.with_module(
+        &mut Compiler::new(Options::default()),
+        |compiler, module| {
+            if module.form != Form::Dxil {
+                let error = Diagnostic::new(
+                    SourcePos::NONE,
+                    "this is not finished DXIL, whose triple is `dxil-ms-dx`",
+                );
+                return Err(error.with_help("`dxilc compile` takes a front end's IR").into());
+            }
+            compiler.compile_module(module)
+        },
+    )
 }
 
 fn validate(path: &Path) -> Result<()> {

@@ -4,7 +4,7 @@ use dxil::Options;
 use dxil::ir::Target;
 use dxil::passes::OptLevel;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Settings {
     /// The stage and shader model, such as cs_6_6, in place of the module's own
     #[arg(short = 'T', long, value_name = "PROFILE")]

@@ -7,7 +7,7 @@ use dxil_naga::{BindTarget, Register, Source};
 
 use crate::settings::Settings;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[group(id = "shading")]
 pub struct Args {
     /// Give a WGSL override a value, by its @id if it has one

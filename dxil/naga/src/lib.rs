@@ -19,6 +19,8 @@
 
 mod options;
 mod source;
+#[cfg(feature = "spirv")]
+mod spirv;
 mod translate;
 
 pub use dxil_ir::builder::Register;

@@ -41,9 +41,7 @@ impl Source {
     /// Reads SPIR-V. Positions stay as the shader computes them: the y axis is not flipped.
     #[cfg(feature = "spirv")]
     pub fn from_spirv(bytes: &[u8]) -> Result<Self> {
-        let options = naga::front::spv::Options { adjust_coordinate_space: false, ..Default::default() };
-        let module = naga::front::spv::parse_u8_slice(bytes, &options);
-        Self::new(module.map_err(|error| Diagnostic::new(SourcePos::NONE, causes(&error)))?)
+        Self::new(crate::spirv::read(bytes)?)
     }
 
     /// Validates a module that came from elsewhere.

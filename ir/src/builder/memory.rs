@@ -20,7 +20,7 @@ impl Default for Place {
     }
 }
 
-/// The read-only global that holds each constant array that is indexed at run time.
+/// The read-only global that holds each resource's name, and each constant array that is indexed at run time.
 pub(super) type Tables = HashMap<Const, Const>;
 
 /// Memory.
@@ -152,7 +152,7 @@ impl State {
     }
 
     /// A global whose name no other has, though the user's names may repeat.
-    pub(super) fn global(&mut self, name: &str, ty: Type) -> Global {
+    fn global(&mut self, name: &str, ty: Type) -> Global {
         let name = self.module.symbols.intern(&format!("{name}.{}", self.module.globals.len()));
         Global {
             align: Align::new(self.module.types.align(ty).into()),
@@ -161,21 +161,26 @@ impl State {
         }
     }
 
-    pub(super) fn define(&mut self, global: Global) -> Const {
+    fn define(&mut self, global: Global) -> Const {
         let global = self.module.globals.alloc(global);
         self.module.address_of(global)
     }
 
     /// The address of a copy of `value`, for reading.
     pub(super) fn spill(&mut self, value: Value, ty: Type) -> Value {
-        let Some(constant) = value.as_const() else {
-            let copy = self.cursor().alloca(ty);
-            self.cursor().store(value, copy);
-            return copy;
-        };
+        if let Some(constant) = value.as_const() {
+            return self.table(constant);
+        }
+        let copy = self.cursor().alloca(ty);
+        self.cursor().store(value, copy);
+        copy
+    }
+
+    /// The address of the one read-only global that holds `constant`.
+    pub(super) fn table(&mut self, constant: Const) -> Value {
         if !self.tables.contains_key(&constant) {
-            let table = Global { init: Some(constant), is_constant: true, ..self.global("table", ty) };
-            let address = self.define(table);
+            let global = self.global("constant", self.module.constants[constant].ty);
+            let address = self.define(Global { init: Some(constant), is_constant: true, ..global });
             self.tables.insert(constant, address);
         }
         self.tables[&constant].into()

@@ -3,10 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Builder, Place, Scalar, State, Val};
-use crate::{
-    AddressSpace, ConstKind, Global, Intrinsic, Linkage, Op, Result, TargetType, Type, TypeData, Value,
-    Values,
-};
+use crate::{AddressSpace, ConstKind, Intrinsic, Op, Result, TargetType, Type, TypeData, Value, Values};
 
 /// A register in a space. The kind of resource decides between `b`, `t`, `u` and `s`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -110,7 +107,8 @@ const CONSTANT_BUFFER_BYTES: u32 = 4096 * 16;
 
 /// Resources.
 impl Builder {
-    /// Declares a resource. One that no code uses does not reach the container.
+    /// Declares a resource. One that no code uses does not reach the container, and declaring the same one again
+    /// adds nothing.
     pub fn resource(&self, name: &str, kind: ResourceKind, register: Register) -> Resource {
         self.resource_array(name, kind, register, Some(1))
     }
@@ -130,11 +128,8 @@ impl Builder {
             }
             let text: Box<[u8]> = name.bytes().chain([0]).collect();
             let ty = state.module.types.array(Type::I8, text.len() as u32);
-            let init = Some(state.module.constants.intern(ty, ConstKind::Bytes(text)));
-            let global = state.global(".str", ty);
-            let global =
-                Global { init, linkage: Linkage::Private, is_constant: true, unnamed_addr: true, ..global };
-            Ok(state.define(global).into())
+            let text = state.module.constants.intern(ty, ConstKind::Bytes(text));
+            Ok(state.table(text))
         });
         Resource { name, ty, first, count }
     }
