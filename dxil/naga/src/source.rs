@@ -30,8 +30,9 @@ impl Source {
         let module = naga::front::wgsl::parse_str(&whole).map_err(|error| {
             let (span, label) = error.labels().next().unwrap_or_default();
             let diagnostic = Diagnostic::new(origin.pos(span), error.message());
-            match error.notes().chain([label]).find(|note| !note.is_empty() && *note != error.message()) {
-                Some(note) => diagnostic.with_help(note),
+            let notes = error.notes().collect::<Vec<_>>().join(" ");
+            match [&notes, label].into_iter().find(|help| !help.is_empty() && *help != error.message()) {
+                Some(help) => diagnostic.with_help(help),
                 None => diagnostic,
             }
         });

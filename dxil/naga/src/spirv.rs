@@ -1,10 +1,14 @@
-//! Reading SPIR-V with naga, and making up for two things that its reader leaves out.
+//! Reading SPIR-V with naga, and making up for what its reader leaves out.
 
 use std::panic::catch_unwind;
 
 use dxil_ir::{Diagnostic, Result, SourcePos, bail};
+use naga::compact::{KeepUnused, compact};
 use naga::front::spv;
-use naga::{Expression, FastHashMap, FastHashSet, MathFunction, Module, PredeclaredType, Scalar};
+use naga::{
+    Expression, FastHashMap, FastHashSet, MathFunction, Module, PredeclaredType, Scalar, Span, Type,
+    TypeInner,
+};
 
 use crate::source::causes;
 
@@ -30,12 +34,14 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Module> {
     let options =
         spv::Options { adjust_coordinate_space: false, strict_capabilities: false, ..Default::default() };
     // The reader trusts its input, and panics on some that is malformed.
-    let Ok(parsed) = catch_unwind(|| spv::Frontend::new(words.into_iter(), &options).parse()) else {
-        bail!(SourcePos::NONE, "naga cannot read this SPIR-V")
-    };
-    let mut module = parsed.map_err(|error| Diagnostic::new(SourcePos::NONE, causes(&error)))?;
-    declare_result_types(&mut module);
-    Ok(module)
+    let parsed = catch_unwind(|| {
+        let mut module = spv::Frontend::new(words.into_iter(), &options).parse()?;
+        restore_buffer_arrays(&mut module);
+        declare_result_types(&mut module);
+        Ok::<_, spv::Error>(module)
+    });
+    let Ok(parsed) = parsed else { bail!(SourcePos::NONE, "naga cannot read this SPIR-V") };
+    parsed.map_err(|error| Diagnostic::new(SourcePos::NONE, causes(&error)))
 }
 
 /// glslang marks the members of a `readonly buffer`, and for Vulkan 1.1 naga looks only at the variable. Without
@@ -72,13 +78,27 @@ fn mark_read_only_buffers(words: &mut Vec<u32>) {
     words.splice(among_decorations..among_decorations, decorations);
 }
 
+/// In SPIR-V a buffer is always a struct, so an array is one of buffers. The reader makes it one buffer.
+fn restore_buffer_arrays(module: &mut Module) {
+    let mut any = false;
+    for (_, global) in module.global_variables.iter_mut().filter(|(_, global)| global.binding.is_some()) {
+        if let TypeInner::Array { base, size, .. } = module.types[global.ty].inner {
+            let inner = TypeInner::BindingArray { base, size };
+            (global.ty, any) = (module.types.insert(Type { name: None, inner }, Span::UNDEFINED), true);
+        }
+    }
+    if any {
+        // The old types may be invalid: a buffer can end in a runtime-sized array, and an element cannot.
+        compact(module, KeepUnused::No);
+    }
+}
+
 /// Validation needs the structs that `modf` and `frexp` return, which the reader does not declare.
 fn declare_result_types(module: &mut Module) {
-    let functions = module.functions.iter().map(|(_, function)| function);
-    let mut expressions = functions.flat_map(|function| function.expressions.iter());
-    if !expressions
-        .any(|(_, it)| matches!(it, Expression::Math { fun: MathFunction::Modf | MathFunction::Frexp, .. }))
-    {
+    let splits = |it: &Expression| {
+        matches!(it, Expression::Math { fun: MathFunction::Modf | MathFunction::Frexp, .. })
+    };
+    if module.functions.iter().all(|(_, function)| function.expressions.fetch_if(splits).is_none()) {
         return;
     }
     for scalar in [Scalar::F16, Scalar::F32, Scalar::F64] {

@@ -147,9 +147,9 @@ fn a_refusal_points_at_its_line() {
             "a ray query is not supported",
         ),
         (
-            "var<private> x: f64;\n@fragment fn f(@location(0) a: f32) -> @location(0) f32 {\n  return f32(sin(f64(a)));\n}",
-            (3, 14),
-            "`double`",
+            "@fragment fn f(@location(0) a: f32) -> @location(0) f32 {\n  return f32(exp2(f64(a)));\n}",
+            (2, 14),
+            "`exp2`",
         ),
     ];
     for (text, place, message) in cases {
