@@ -38,9 +38,12 @@ impl<'a> Input<'a> {
     fn module(&self, compiler: &Compiler, text: &str) -> Result<Module, Error> {
         #[cfg(feature = "naga")]
         if self.has_extension("wgsl") {
-            return crate::shading::translate(&dxil_naga::Source::from_wgsl(text)?, self.settings);
+            return Ok(crate::shading::translate(|| dxil_naga::Source::from_wgsl(text), self.settings)?);
         } else if self.has_extension("spv") {
-            return crate::shading::translate(&dxil_naga::Source::from_spirv(&self.bytes)?, self.settings);
+            return Ok(crate::shading::translate(
+                || dxil_naga::Source::from_spirv(&self.bytes),
+                self.settings,
+            )?);
         }
         compiler.parse(text)
     }

@@ -1,7 +1,9 @@
 //! WGSL and SPIR-V inputs, which naga reads.
 
-use dxil::Error;
-use dxil::ir::{Diagnostic, Module, ShaderModel, SourcePos, Stage};
+use std::panic::resume_unwind;
+use std::thread;
+
+use dxil::ir::{Diagnostic, Module, Result, ShaderModel, SourcePos, Stage};
 use dxil_naga::naga::{ResourceBinding, ShaderStage};
 use dxil_naga::{BindTarget, Register, Source};
 
@@ -18,7 +20,21 @@ pub struct Args {
     bind: Vec<(ResourceBinding, BindTarget)>,
 }
 
-pub fn translate(source: &Source, settings: &Settings) -> Result<Module, Error> {
+/// naga recurses on each `else if` and each term of a sum. Only the part of this that is used costs memory.
+const STACK_BYTES: usize = 512 << 20;
+
+/// Translates the shader that `read` gives.
+pub fn translate(read: impl FnOnce() -> Result<Source> + Send, settings: &Settings) -> Result<Module> {
+    thread::scope(|scope| {
+        let reader = thread::Builder::new().stack_size(STACK_BYTES);
+        let reader = reader.spawn_scoped(scope, || read()?.translate(&options(settings)?));
+        let reader = reader
+            .map_err(|error| Diagnostic::new(SourcePos::NONE, format!("cannot start a thread: {error}")))?;
+        reader.join().unwrap_or_else(|panic| resume_unwind(panic))
+    })
+}
+
+fn options(settings: &Settings) -> Result<dxil_naga::Options> {
     let (options, args) = (settings.options(), &settings.shading);
     let stage = options.target.map(|target| match target.stage {
         Stage::Compute => Ok(ShaderStage::Compute),
@@ -26,14 +42,14 @@ pub fn translate(source: &Source, settings: &Settings) -> Result<Module, Error> 
         Stage::Pixel => Ok(ShaderStage::Fragment),
         _ => Err(Diagnostic::new(SourcePos::NONE, format!("WGSL and SPIR-V do not compile for `{target}`"))),
     });
-    Ok(source.translate(&dxil_naga::Options {
+    Ok(dxil_naga::Options {
         entry: options.entry,
         stage: stage.transpose()?,
         shader_model: options.target.map_or(ShaderModel(0), |target| target.model),
         overrides: args.overrides.iter().cloned().collect(),
         bindings: args.bind.iter().copied().collect(),
         ..Default::default()
-    })?)
+    })
 }
 
 fn parse_override(text: &str) -> Result<(String, f64), &'static str> {

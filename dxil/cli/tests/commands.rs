@@ -222,3 +222,29 @@ fn only_a_valid_container_is_signed() {
     folder.run(1, "sign cut.dxil -o unsigned.dxil");
     assert_eq!(folder.read("unsigned.dxil"), container());
 }
+
+#[cfg(feature = "naga")]
+#[test]
+fn wgsl_is_read_however_it_was_saved() {
+    let text = "override gain: f32;
+@group(1) @binding(2) var<storage, read_write> data: array<f32>;
+@compute @workgroup_size(1) fn scale() { data[0] *= gain; }
+@fragment fn shade() {}";
+    let utf16 = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let folder = Folder::new();
+    folder.write("plain.wgsl", text);
+    folder.write("windows.WGSL", utf16.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    folder.run(0, "compile plain.wgsl windows.WGSL -E scale --override gain=2.5 --bind 1,2=3,4");
+    assert_eq!(folder.read("plain.dxil"), folder.read("windows.dxil"));
+    let listing = folder.run(0, "dis plain.dxil");
+    assert!(
+        listing.text().contains("u4,space3") && listing.text().contains("2.500000e+00"),
+        "{}",
+        listing.text()
+    );
+
+    assert!(folder.run(0, "compile plain.wgsl -T ps_6_6 --emit asm -o -").text().contains("void @shade()"));
+    assert!(folder.run(1, "compile windows.WGSL -E scale").stderr.contains("windows.WGSL:1:1"));
+    folder.write("text.spv", text);
+    assert!(folder.run(1, "compile text.spv").stderr.contains("not little-endian SPIR-V"));
+}

@@ -37,6 +37,9 @@ pub struct Options {
     pub zero_workgroup_memory: bool,
     /// Whether indices are kept in bounds.
     pub bounds_checks: bool,
+    /// Whether every loop ends after 2⁶⁴ iterations, so that a driver cannot assume that an endless one is never
+    /// reached. Without it, a loop that cannot end is refused.
+    pub bound_loops: bool,
     /// Whether the pipeline draws to multisampled targets, where conservative depth is not used.
     pub multisampled: bool,
 }
@@ -55,6 +58,7 @@ impl Default for Options {
             dynamic_offsets: BTreeMap::new(),
             zero_workgroup_memory: true,
             bounds_checks: true,
+            bound_loops: false,
             multisampled: false,
         }
     }

@@ -120,6 +120,17 @@ fn the_guarantees_can_be_turned_off() {
 }
 
 #[test]
+fn bounded_loops_compute_the_same_and_may_lack_an_exit() {
+    let bounded = Options { bound_loops: true, ..Options::default() };
+    let text = include_str!("cases/control-switch-in-loop.wgsl");
+    assert!(is_right(&compile(text, &bounded).unwrap(), text));
+    let endless = "@group(0) @binding(0) var<storage, read_write> n: u32;
+        @compute @workgroup_size(1) fn main() { loop { n++; } }";
+    assert!(compile(endless, &Options::default()).unwrap_err().to_string().contains("never ends"));
+    assert!(compile(endless, &bounded).is_ok());
+}
+
+#[test]
 fn spirv_computes_what_its_wgsl_does() {
     let text = include_str!("cases/functions-rounding.wgsl");
     let wgsl = Source::from_wgsl(text).unwrap();

@@ -1,7 +1,7 @@
 //! Statements.
 
-use dxil_ir::builder::{Label, Loop, Val};
-use dxil_ir::{DxOp, Intrinsic, Type};
+use dxil_ir::builder::{Label, Loop, Place, Scalar, Val};
+use dxil_ir::{DxOp, IntPredicate, Intrinsic, Type};
 use naga::{Barrier, Expression, Handle, Statement, SwitchCase, SwitchValue};
 
 use super::Frame;
@@ -32,15 +32,7 @@ impl Frame<'_> {
                 b.if_else(self.value(condition), || self.block(accept, jumps), || self.block(reject, jumps));
             }
             Statement::Switch { selector, ref cases } => self.switch(self.value(selector), cases, jumps),
-            Statement::Loop { ref body, ref continuing, break_if } => b.repeat(
-                |Loop { next, exit }| self.block(body, Jumps { exit, next }),
-                |Loop { next, exit }| {
-                    self.block(continuing, Jumps { exit, next });
-                    if let Some(condition) = break_if {
-                        b.jump_if(self.value(condition), exit);
-                    }
-                },
-            ),
+            Statement::Loop { ref body, ref continuing, break_if } => self.repeat(body, continuing, break_if),
             Statement::Break => b.jump(jumps.exit),
             Statement::Continue => b.jump(jumps.next),
             _ => self.action(statement),
@@ -95,6 +87,35 @@ impl Frame<'_> {
             Statement::CooperativeStore { .. } => _ = self.unsupported("a cooperative matrix"),
             _ => _ = self.unsupported("ray tracing"),
         }
+    }
+
+    fn repeat(&self, body: &naga::Block, continuing: &naga::Block, break_if: Option<Handle<Expression>>) {
+        let b = self.b;
+        let counter = self.options.bound_loops.then(|| b.variable_from(b.vector([0, 0])));
+        b.repeat(
+            |Loop { next, exit }| {
+                if let Some(counter) = counter {
+                    b.jump_if(self.count_iteration(counter), exit);
+                }
+                self.block(body, Jumps { exit, next });
+            },
+            |Loop { next, exit }| {
+                self.block(continuing, Jumps { exit, next });
+                if let Some(condition) = break_if {
+                    b.jump_if(self.value(condition), exit);
+                }
+            },
+        );
+    }
+
+    /// Adds one to a count in two words, since a device may lack `i64`. Gives whether it has wrapped.
+    fn count_iteration(&self, counter: Place) -> Val {
+        let (b, count) = (self.b, self.b.load(counter));
+        let low = b.add(b.extract(count, 0), 1);
+        let carry = b.convert(b.icmp(IntPredicate::Eq, low, 0), Scalar::Bool, Scalar::U32);
+        let high = b.add(b.extract(count, 1), carry);
+        b.store(counter, b.vector([low, high]));
+        b.icmp(IntPredicate::Eq, b.or(low, high), 0)
     }
 
     fn switch(&self, selector: Val, cases: &[SwitchCase], jumps: Jumps) {

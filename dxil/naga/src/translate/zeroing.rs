@@ -1,7 +1,7 @@
 //! Variables and workgroup memory start as zero.
 
 use dxil_ir::builder::{Place, Val};
-use dxil_ir::{BinOp, Intrinsic};
+use dxil_ir::{BinOp, Intrinsic, limits};
 use naga::valid::FunctionInfo;
 use naga::{AddressSpace, Handle, TypeInner};
 
@@ -17,7 +17,7 @@ impl Translator<'_> {
         for (handle, global) in self.module.global_variables.iter() {
             if global.space == AddressSpace::WorkGroup && !entry[handle].is_empty() {
                 let place = Place { pointer: self.global_value(handle, None), ty: self.ty(global.ty) };
-                self.zero_together(place, global.ty, (self.b.thread_index(), threads), &mut Vec::new());
+                Zeroing::new(self, place, self.b.thread_index(), threads).zero(global.ty);
                 any = true;
             }
         }
@@ -30,56 +30,21 @@ impl Translator<'_> {
         if self.inner(ty).size(self.module.to_ctx()) <= ZEROED_AT_ONCE {
             self.b.store(place, self.b.zero(place.ty));
         } else {
-            self.zero_together(place, ty, (0.into(), 1), &mut Vec::new());
+            Zeroing::new(self, place, 0.into(), 1).zero(ty);
         }
     }
+}
 
-    /// Zeroes `root`, where this thread is number `worker` of `workers`. Each kind of member gets one loop over
-    /// all the arrays on the `path` to it.
-    fn zero_together(
-        &self,
-        root: Place,
-        ty: Handle<naga::Type>,
-        (worker, workers): (Val, u32),
-        path: &mut Vec<Descent>,
-    ) {
-        let mut descend = |step, ty| {
-            path.push(step);
-            self.zero_together(root, ty, (worker, workers), path);
-            path.pop();
-        };
-        match *self.inner(ty) {
-            TypeInner::Array { base, size, .. } => {
-                descend(Descent::Elements(self.fixed_len(size).unwrap_or(1)), base)
-            }
-            TypeInner::Struct { ref members, .. } => {
-                members.iter().zip(0..).for_each(|(member, index)| descend(Descent::Field(index), member.ty));
-            }
-            _ => {
-                let b = self.b;
-                let mut count = path.iter().fold(1u32, |count, step| count.saturating_mul(step.fan_out()));
-                let once = count <= workers;
-                b.for_range(worker, count, workers, |mut rest, ends| {
-                    let mut place = root;
-                    for step in path.iter() {
-                        count = (count / step.fan_out()).max(1);
-                        place = match *step {
-                            Descent::Field(index) => b.member(place, index),
-                            Descent::Elements(_) => {
-                                let index = b.binary(BinOp::UDiv, rest, count);
-                                rest = b.binary(BinOp::URem, rest, count);
-                                b.member(place, index)
-                            }
-                        };
-                    }
-                    b.store(place, b.zero(place.ty));
-                    if once {
-                        b.jump(ends.exit);
-                    }
-                });
-            }
-        }
-    }
+/// One variable being zeroed. Each scalar, vector or matrix in its type gets one loop over all the arrays
+/// around it, which the workers share.
+struct Zeroing<'a> {
+    translator: &'a Translator<'a>,
+    root: Place,
+    /// This thread's number, of how many.
+    worker: Val,
+    workers: u32,
+    path: Vec<Descent>,
+    loops: u64,
 }
 
 /// A step from an aggregate to some of its members.
@@ -89,11 +54,59 @@ enum Descent {
     Elements(u32),
 }
 
-impl Descent {
-    fn fan_out(self) -> u32 {
-        match self {
-            Self::Field(_) => 1,
-            Self::Elements(len) => len,
+impl<'a> Zeroing<'a> {
+    fn new(translator: &'a Translator<'a>, root: Place, worker: Val, workers: u32) -> Self {
+        Self { translator, root, worker, workers, path: Vec::new(), loops: 0 }
+    }
+
+    fn zero(&mut self, ty: Handle<naga::Type>) {
+        let t = self.translator;
+        match *t.inner(ty) {
+            _ if t.b.has_failed() => {}
+            TypeInner::Array { base, size, .. } => {
+                self.descend(Descent::Elements(t.fixed_len(size).unwrap_or(1)), base)
+            }
+            TypeInner::Struct { ref members, .. } => {
+                members
+                    .iter()
+                    .zip(0..)
+                    .for_each(|(member, index)| self.descend(Descent::Field(index), member.ty));
+            }
+            _ if self.loops == limits::VALUE_SCALARS => {
+                t.unsupported(format_args!("a variable of more than {} fields", self.loops));
+            }
+            _ => self.add_loop(),
         }
+    }
+
+    fn descend(&mut self, step: Descent, ty: Handle<naga::Type>) {
+        self.path.push(step);
+        self.zero(ty);
+        self.path.pop();
+    }
+
+    fn add_loop(&mut self) {
+        let b = self.translator.b;
+        let lengths = self.path.iter().map(|step| if let Descent::Elements(len) = step { *len } else { 1 });
+        let count: u32 = lengths.product();
+        b.for_range(self.worker, count, self.workers, |mut rest, ends| {
+            let (mut place, mut inside) = (self.root, count);
+            for &step in &self.path {
+                place = match step {
+                    Descent::Field(index) => b.member(place, index),
+                    Descent::Elements(len) => {
+                        inside /= len;
+                        let index = b.binary(BinOp::UDiv, rest, inside);
+                        rest = b.binary(BinOp::URem, rest, inside);
+                        b.member(place, index)
+                    }
+                };
+            }
+            b.store(place, b.zero(place.ty));
+            if count <= self.workers {
+                b.jump(ends.exit);
+            }
+        });
+        self.loops += 1;
     }
 }
