@@ -6,7 +6,7 @@ use dxil_ir::BinOp::{self, FAdd, FDiv, FMul, FSub};
 use dxil_ir::FloatPredicate::{self, Oeq, Oge, Ogt, Olt, Uno};
 use dxil_ir::{CastOp, Cursor, DxOp, IntPredicate, Intrinsic, Op, Type, Value, low_bits};
 
-use super::{Fields, Lane, call};
+use super::{Fields, Lane, call, doubles};
 use crate::rewrite::{integer_like, reinterpret, width};
 
 pub(super) fn expand(cursor: &mut Cursor<'_>, lane: &Lane<'_>) -> Option<Fields> {
@@ -25,6 +25,7 @@ pub(super) fn expand(cursor: &mut Cursor<'_>, lane: &Lane<'_>) -> Option<Fields>
         }
         (Pow, &[_, y]) => power(cursor, x, y),
         (PowI, &[_, n]) => integer_power(cursor, x, n),
+        (Ldexp, &[_, n]) if ty == Type::F64 => doubles::scale(cursor, x, n),
         (Ldexp, &[_, n]) => {
             let exponent = cursor.cast(CastOp::SiToFp, n, ty);
             let scale = call(cursor, DxOp::Exp, &[exponent]);
@@ -73,13 +74,22 @@ pub(super) fn expand(cursor: &mut Cursor<'_>, lane: &Lane<'_>) -> Option<Fields>
     Some(Fields::from_elem(value, 1))
 }
 
-/// The tests and roundings for which DXIL has no `double` operation, and drivers no working `half` one.
+/// The tests, roots and roundings for which DXIL has no `double` operation, and drivers no working `half` one.
 pub(super) fn without_overload(cursor: &mut Cursor<'_>, lane: &Lane<'_>) -> Option<Value> {
-    use Intrinsic::{Ceil, Floor, IsInf, IsNan, RoundEven, Trunc};
+    use Intrinsic::{Ceil, Floor, Frac, IsInf, IsNan, RoundEven, Rsqrt, Sqrt, Trunc};
     let &x = lane.args.first()?;
     Some(match (lane.intrinsic, cursor.ty(x)) {
         (IsNan, Type::F16 | Type::F64) => has_class(cursor, x, 0b11),
         (IsInf, Type::F16 | Type::F64) => has_class(cursor, x, 1 << 2 | 1 << 9),
+        (Sqrt, Type::F64) => doubles::square_root(cursor, x),
+        (Rsqrt, Type::F64) => {
+            let (one, root) = (cursor.float(Type::F64, 1.0), doubles::square_root(cursor, x));
+            cursor.binary(FDiv, one, root)
+        }
+        (Frac, Type::F64) => {
+            let whole = without_overload(cursor, &Lane { intrinsic: Floor, ..*lane })?;
+            cursor.binary(FSub, x, whole)
+        }
         (Floor | Ceil | Trunc | RoundEven, Type::F64) => {
             // From 2^52 every double is whole, so adding that much rounds. Nothing may regroup it.
             const WHOLE: f64 = (1u64 << 52) as f64;
@@ -111,12 +121,12 @@ pub(super) fn convert(cursor: &mut Cursor<'_>, value: Value, ty: Type) -> Value 
     cursor.cast(if widens { CastOp::FpExt } else { CastOp::FpTrunc }, value, ty)
 }
 
-fn with(cursor: &mut Cursor<'_>, op: BinOp, x: Value, constant: f64) -> Value {
+pub(super) fn with(cursor: &mut Cursor<'_>, op: BinOp, x: Value, constant: f64) -> Value {
     let constant = cursor.float(cursor.ty(x), constant);
     cursor.binary(op, x, constant)
 }
 
-fn test(cursor: &mut Cursor<'_>, predicate: FloatPredicate, x: Value, constant: f64) -> Value {
+pub(super) fn test(cursor: &mut Cursor<'_>, predicate: FloatPredicate, x: Value, constant: f64) -> Value {
     let constant = cursor.float(cursor.ty(x), constant);
     cursor.fcmp(predicate, x, constant)
 }

@@ -9,6 +9,7 @@
 //!                                              %e = call float @dx.op.unary.f32(i32 21, float %0)
 //! ```
 
+mod doubles;
 mod floats;
 mod integers;
 mod vectors;

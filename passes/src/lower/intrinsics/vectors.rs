@@ -3,7 +3,7 @@
 use dxil_ir::BinOp::{self, Add, And, FAdd, FMul, FSub, Mul, Or, Xor};
 use dxil_ir::{Cursor, DxOp, FloatPredicate, IntPredicate, Intrinsic, Type, Value, Values};
 
-use super::call;
+use super::{Lane, call, expand_lane};
 
 pub(super) fn expand(
     cursor: &mut Cursor<'_>,
@@ -25,10 +25,12 @@ pub(super) fn expand(
         (Length | Normalize, &[vector]) => {
             let lanes = cursor.lanes(vector);
             let square = dot(cursor, &lanes, &lanes, false);
+            let root = if intrinsic == Length { Sqrt } else { Rsqrt };
+            let lane = Lane { intrinsic: root, args: &[square], ty: cursor.ty(square), token: None };
+            let scale = expand_lane(cursor, &lane)?[0];
             if intrinsic == Length {
-                return Some(call(cursor, DxOp::Sqrt, &[square]));
+                return Some(scale);
             }
-            let scale = call(cursor, DxOp::Rsqrt, &[square]);
             lanes.into_iter().map(|lane| cursor.binary(FMul, lane, scale)).collect()
         }
         (Cross, &[a, b]) if cursor.module.types.lanes(ty) == Some(3) => {
