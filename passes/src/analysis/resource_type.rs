@@ -85,7 +85,7 @@ impl ResourceType {
             Shape::Structured => resource.stride = types.size(self.element) as u32,
             Shape::CBuffer => resource.size = types.size(self.element) as u32,
             Shape::Texels => {
-                resource.component = component_type(types.scalar(self.element), number(2) != 0);
+                resource.component = component_type(types.scalar(self.element), number(2));
                 resource.component_count = types.lanes(self.element).unwrap_or(1) as u8;
             }
             Shape::ByteAddress | Shape::Opaque => {}
@@ -98,7 +98,7 @@ impl ResourceType {
             TargetType::MsTexture => resource.sample_count = number(1),
             _ => resource.rasterizer_ordered = self.class == ResourceClass::Uav && number(1) != 0,
         }
-        // Our one extension: a number after LLVM's own marks a UAV globally coherent.
+        // Our extension: a number after LLVM's own marks a UAV globally coherent.
         let stated = match family {
             TargetType::RawBuffer | TargetType::FeedbackTexture => 2,
             TargetType::TypedBuffer => 3,
@@ -109,17 +109,20 @@ impl ResourceType {
     }
 }
 
-fn component_type(scalar: Type, is_signed: bool) -> ComponentType {
-    match (scalar, is_signed) {
+/// LLVM's `signedness` is 0 or 1. We add 2 and 3 for the floats that a texel holds in fixed point.
+fn component_type(scalar: Type, signedness: u32) -> ComponentType {
+    match (scalar, signedness) {
+        (Type::F32, 2) => ComponentType::SNormF32,
+        (Type::F32, 3) => ComponentType::UNormF32,
         (Type::F16, _) => ComponentType::F16,
         (Type::F32, _) => ComponentType::F32,
         (Type::F64, _) => ComponentType::F64,
-        (Type::I16, true) => ComponentType::I16,
-        (Type::I16, false) => ComponentType::U16,
-        (Type::I64, true) => ComponentType::I64,
-        (Type::I64, false) => ComponentType::U64,
-        (_, true) => ComponentType::I32,
-        (_, false) => ComponentType::U32,
+        (Type::I16, 0) => ComponentType::U16,
+        (Type::I16, _) => ComponentType::I16,
+        (Type::I64, 0) => ComponentType::U64,
+        (Type::I64, _) => ComponentType::I64,
+        (_, 0) => ComponentType::U32,
+        (_, _) => ComponentType::I32,
     }
 }
 
