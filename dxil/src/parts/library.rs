@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use dxil_container::{LibraryFunction, LibraryResource, RuntimeData};
-use dxil_ir::{AddressSpace, Body,  ConstKind, FuncId, GlobalId, Linkage, Module, Op};
+use dxil_ir::{AddressSpace, Body, ConstKind, FuncId, GlobalId, Linkage, Module, Op};
 use dxil_passes::shader::{Requirements, ShaderInfo};
 
 /// What a function's own code mentions.
@@ -74,11 +74,11 @@ impl Uses {
             }
             pending.extend(body.operands(inst).filter_map(|arg| arg.as_const()));
             while let Some(constant) = pending.pop() {
-match module.constants[constant].kind {
-ConstKind::Global(global) => _ = uses.globals.insert(global),
-ConstKind::Expr(_, _, ref operands) if seen.insert(constant) => pending.extend(operands),
-_ => {}
-}
+                match module.constants[constant].kind {
+                    ConstKind::Global(global) => _ = uses.globals.insert(global),
+                    ConstKind::Expr(_, _, ref operands) if seen.insert(constant) => pending.extend(operands),
+                    _ => {}
+                }
             }
         }
         uses
@@ -92,7 +92,7 @@ fn groupshared_size(module: &Module, uses: &BTreeMap<FuncId, Uses>, function: Fu
     while let Some(next) = pending.pop() {
         let Some(own) = uses.get(&next) else { continue };
         pending.extend(own.callees.iter().filter(|&&callee| seen.insert(callee)));
-globals.extend(&own.globals);
+        globals.extend(&own.globals);
     }
     let shared = globals
         .iter()

@@ -42,6 +42,7 @@ fn contents(bytes: &[u8]) -> Result<Container<'_>, Error> {
     check(&module, &shader, Rigour::Validator).map_err(in_bitcode)?;
     objection.map_or(Ok(()), Err)?;
 
+    // A library may go without its features.
     for name in
         parts::names(&shader).filter(|&name| name != PartName::FEATURES || shader.sole_entry().is_some())
     {

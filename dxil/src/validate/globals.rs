@@ -62,18 +62,16 @@ impl Validator<'_> {
                 && (self.resource_of[id].is_some() || &self.module.symbols[global.name] == "dx.ishelper")
     }
 
-    /// Notes the globals whose addresses are in `constant`. Returns whether one of them is groupshared.
-    fn note_addresses(&mut self, constant: Const) -> bool {
-        let module = self.module;
-        if let ConstKind::Global(global) = module.constants[constant].kind {
-            self.used_globals.insert(global);
-            return module.globals[global].space == AddressSpace::GROUPSHARED;
+    /// Notes the globals whose addresses are in `constant`.
+    fn note_addresses(&mut self, constant: Const) {
+        let constants = &self.module.constants;
+        match (&constants[constant].kind, constants.operands(constant)) {
+            (&ConstKind::Global(global), _) => _ = self.used_globals.insert(global),
+            (_, parts @ [_, ..]) if self.noted_constants.insert(constant) => {
+                parts.iter().for_each(|&part| self.note_addresses(part));
+            }
+            _ => {}
         }
-        module
-            .constants
-            .operands(constant)
-            .iter()
-            .fold(false, |found, &part| self.note_addresses(part) | found)
     }
 
     /// The global that a constant address points into.
@@ -103,14 +101,16 @@ impl FunctionValidator<'_, '_> {
     /// Notes the globals in the operand of an instruction.
     pub(super) fn note_global(&mut self, operand: Const) -> Result<()> {
         let module = self.module;
-        match module.constants[operand].kind {
-            ConstKind::Global(global) if !self.shader.is_own(global) => {
-                let name = &module.symbols[module.globals[global].name];
-                refuse!("`@{name}` is neither internal to the shader, nor groupshared, nor a resource")
-            }
-            _ if self.shader.note_addresses(operand) => _ = self.usage.needs.group.get_or_insert(self.pos),
-            _ => {}
+        if let ConstKind::Global(global) = module.constants[operand].kind
+            && !self.shader.is_own(global)
+        {
+            let name = &module.symbols[module.globals[global].name];
+            refuse!("`@{name}` is neither internal to the shader, nor groupshared, nor a resource");
         }
+        if module.types.address_space(module.constants[operand].ty) == Some(AddressSpace::GROUPSHARED) {
+            self.usage.needs.group.get_or_insert(self.pos);
+        }
+        self.shader.note_addresses(operand);
         Ok(())
     }
 

@@ -46,13 +46,8 @@ impl FunctionValidator<'_, '_> {
             Op::AtomicRmw(_) | Op::CmpXchg => self.atomic(args)?,
             Op::ExtractValue => self.extraction(args)?,
             Op::Cast(CastOp::Bitcast) => self.bitcast(self.type_of(args[0]), ty)?,
-            Op::Cast(CastOp::AddrSpaceCast) => {
-                if ![self.type_of(args[0]), ty]
-                    .iter()
-                    .any(|&ty| module.types.address_space(ty) == Some(GENERIC))
-                {
-                    refuse!("DXIL cannot turn a pointer into one for another kind of memory");
-                }
+            Op::Cast(CastOp::AddrSpaceCast) if !self.is_generic(args[0]) && !self.is_generic(inst.into()) => {
+                refuse!("DXIL cannot turn a pointer into one for another kind of memory")
             }
             _ => {}
         }
@@ -89,6 +84,10 @@ impl FunctionValidator<'_, '_> {
     /// Libraries pass vectors between functions, and the payload of a mesh shader holds them.
     fn allows_vectors(&self) -> bool {
         matches!(self.shader.target.stage, Stage::Library | Stage::Mesh | Stage::Amplification)
+    }
+
+    fn is_generic(&self, pointer: Value) -> bool {
+        self.module.types.address_space(self.type_of(pointer)) == Some(GENERIC)
     }
 
     fn follows_exit(&self, inst: Inst) -> bool {

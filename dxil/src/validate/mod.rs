@@ -69,16 +69,26 @@ pub(crate) fn check(module: &Module, shader: &ShaderInfo, rigour: Rigour) -> Res
         last_body: module.bodies().last().map(|(function, _)| function),
         resource_of: SecondaryMap::new(),
         used_globals: EntitySet::new(),
+        noted_constants: EntitySet::new(),
         checked_structs: EntitySet::new(),
         passed_structs: EntitySet::new(),
         counts_up: HashMap::new(),
         written: HashMap::new(),
     };
-    validator.metadata()?;
-    validator.resources()?;
+    let at = |name| {
+        move |error: Diagnostic| {
+            let node = module.named_metadata(name).first();
+            error.or_at(node.map_or(SourcePos::NONE, |&node| module.metadata.pos(node)))
+        }
+    };
+    validator.metadata().map_err(at("dx.shaderModel"))?;
+    validator.resources().map_err(at("dx.resources"))?;
     validator.functions()?;
     validator.globals()?;
-    if rigour == Rigour::Compiled { Ok(()) } else { validator.flags(shader.flags) }
+    if rigour != Rigour::Compiled {
+        validator.flags(shader.flags).map_err(at("dx.entryPoints"))?;
+    }
+    Ok(())
 }
 
 /// Returns early with an error whose position the caller adds.
@@ -102,6 +112,8 @@ struct Validator<'a> {
     /// In a library, the resource that a global stands for.
     resource_of: SecondaryMap<GlobalId, Option<&'a Resource>>,
     used_globals: EntitySet<GlobalId>,
+    /// The compound constants that have been searched for globals.
+    noted_constants: EntitySet<Const>,
     /// The structs that have been checked as the contents of memory, and as parameters.
     checked_structs: EntitySet<Type>,
     passed_structs: EntitySet<Type>,

@@ -45,7 +45,7 @@ impl Scope {
 }
 
 /// What a block holds.
-#[expect(clippy::large_enum_variant, reason = "it is matched at once, and never stored")]
+
 pub enum Entry<'a> {
     Record(Record<'a>),
     /// A nested block. It can be read at any time, or not at all.

@@ -1,7 +1,5 @@
 //! The bodies of functions.
 
-use cranelift_entity::EntityRef;
-
 use super::numbering::Call;
 use super::*;
 use codes::inst;

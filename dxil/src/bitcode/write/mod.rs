@@ -3,8 +3,10 @@
 mod attributes;
 mod function;
 mod numbering;
+mod spelling;
 mod tables;
 
+use cranelift_entity::EntityRef;
 use dxil_ir::*;
 
 use super::codes::{self, block};
@@ -118,7 +120,6 @@ impl Writer<'_> {
 
     /// The address and the type of `function`.
     fn function(&self, function: FuncId) -> (Const, Type) {
-        use cranelift_entity::EntityRef;
         let address =
             self.ids.addresses[function.index()].expect("a verified module calls no removed function");
         let signature = self.module.types.pointee(self.module.constants[address].ty);

@@ -5,7 +5,8 @@ use dxil_ir::*;
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-use super::super::codes::Attachment;
+use super::codes::Attachment;
+use super::spelling::{as_written, attachment_node, is_plain_data};
 
 /// The ids that bitcode gives to the objects of one arena.
 pub struct Ids<T> {
@@ -91,6 +92,7 @@ pub struct Numbering {
     pub one: Option<Const>,
     /// Constants that are written as another one.
     aliases: Vec<(Const, Const)>,
+    spelt: HashMap<Const, Const>,
     declared: HashMap<(&'static str, Type), u32>,
 }
 
@@ -107,6 +109,7 @@ impl Numbering {
             attachments: Vec::new(),
             one: None,
             aliases: Vec::new(),
+            spelt: HashMap::new(),
             declared: HashMap::with_capacity(14),
         };
         numbering.add_items(module)?;
@@ -274,7 +277,7 @@ impl Numbering {
         self.add_type(&module.types, module.constants[constant].ty)?;
         let written = match module.constants[constant].kind {
             ConstKind::Bits(_) | ConstKind::Undef | ConstKind::Zero | ConstKind::Bytes(_) => constant,
-            _ => as_written(module, constant)?,
+            _ => as_written(module, constant, &mut self.spelt)?,
         };
         if written != constant {
             self.constants.set(constant, OPEN);
@@ -335,73 +338,4 @@ impl Numbering {
         }
         Ok(())
     }
-}
-
-/// `constant` without what LLVM 3.7 lacks: poison, and the newer flags of an address.
-fn as_written(module: &mut Module, constant: Const) -> Result<Const> {
-    let ConstData { ty, mut kind } = module.constants[constant].clone();
-    match &mut kind {
-        ConstKind::Poison => return Ok(module.undef(ty)),
-        ConstKind::Global(global) if !module.globals[*global].removed => {
-            return Ok(module.address_of(*global));
-        }
-        ConstKind::Function(function) if !module.functions[*function].removed => {
-            return Ok(module.address_of_function(*function));
-        }
-        ConstKind::Global(_) | ConstKind::Function(_) => {
-            bail!(SourcePos::NONE, "a constant names a variable or function that has been removed")
-        }
-        ConstKind::Expr(_, flags, _) => *flags &= Flags::INBOUNDS,
-        ConstKind::Aggregate(_) => {}
-        _ => return Ok(constant),
-    }
-    if let ConstKind::Aggregate(operands) | ConstKind::Expr(_, _, operands) = &mut kind {
-        for operand in operands {
-            *operand = as_written(module, *operand)?;
-        }
-    }
-    Ok(module.constants.intern(ty, kind))
-}
-
-/// Whether `constant` is an array or vector whose record holds the bits of its members, not their ids.
-pub fn is_plain_data(module: &Module, constant: Const) -> bool {
-    let data = &module.constants[constant];
-    match (&module.types[data.ty], &data.kind) {
-        (TypeData::Array(element, 1..) | TypeData::Vector(element, _), ConstKind::Aggregate(members)) => {
-            matches!(*element, Type::I16 | Type::I32 | Type::I64 | Type::F32 | Type::F64)
-                && members.iter().all(|&member| module.constants.bits(member).is_some())
-        }
-        _ => false,
-    }
-}
-
-/// The node that `inst` has attached under `kind`, if its flags or hints call for one.
-fn attachment_node(module: &mut Module, inst: &InstData, kind: Attachment) -> Option<Md> {
-    let mut marker = |flag| {
-        let one = inst.flags.contains(flag).then(|| module.md_i32(1))?;
-        Some(module.metadata.node(&[one]))
-    };
-    let operands: SmallVec<[Md; 2]> = match kind {
-        Attachment::Precise => return marker(Flags::PRECISE),
-        Attachment::NonUniform => return marker(Flags::NON_UNIFORM),
-        Attachment::BranchHint => {
-            let hint = inst.hints.branch()?;
-            [module.md_string(kind.name()), module.md_i32(hint as u32)].into()
-        }
-        Attachment::LoopHint => {
-            let request: &[Md] = match inst.hints.looping()? {
-                LoopHint::Keep => &[module.md_string("llvm.loop.unroll.disable")],
-                LoopHint::Unroll => &[module.md_string("llvm.loop.unroll.full")],
-                LoopHint::UnrollBy(count) => {
-                    &[module.md_string("llvm.loop.unroll.count"), module.md_i32(count)]
-                }
-            };
-            SmallVec::from_slice(&[module.metadata.node(request)])
-        }
-    };
-    // A hint's node starts with itself, which keeps it apart from those of other branches.
-    let node = module.metadata.reserve();
-    let operands: SmallVec<[Md; 3]> = [node].into_iter().chain(operands).collect();
-    module.metadata.define(node, &operands, inst.pos);
-    Some(node)
 }

@@ -1,6 +1,6 @@
 //! The module's tables of types, constants and metadata.
 
-use super::numbering::is_plain_data;
+use super::spelling::is_plain_data;
 use super::*;
 use codes::{Attachment, constant, metadata, ty};
 
