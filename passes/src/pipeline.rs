@@ -58,6 +58,7 @@ passes! {
     INLINE "inline" link::inline "Copies every callee into the external functions";
     THREAD_CLEANUPS "thread-cleanups" optimize::thread_cleanups "Sends `break`, `continue` and `return` past clang's cleanup blocks";
     FIX_IRREDUCIBLE "fix-irreducible" lower::irreducible "Gives every cycle one way in";
+    PACKED_VECTORS "dxil-packed-vectors" memory::packed_vectors "Loads and stores vectors of `i1` as integers";
     SROA "sroa" memory::sroa "Turns variables into SSA values";
     POINTER_MERGES "dxil-pointer-merges" memory::pointer_merges "Removes phis, selects and comparisons of pointers";
     MEM_INTRINSICS "dxil-mem-intrinsics" memory::mem_intrinsics "Expands `memcpy`, `memmove` and `memset`";
@@ -93,8 +94,7 @@ const FLATTEN: &[Pass] = &[
     FINALIZE_LINKAGE,
     INLINE,
     THREAD_CLEANUPS,
-    FIX_IRREDUCIBLE,
-    SROA,
+    PACKED_VECTORS, FIX_IRREDUCIBLE, SROA,
     POINTER_MERGES,
     MEM_INTRINSICS,
     SROA,
