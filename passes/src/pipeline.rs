@@ -61,6 +61,7 @@ passes! {
     PACKED_VECTORS "dxil-packed-vectors" memory::packed_vectors "Loads and stores vectors of `i1` as integers";
     SROA "sroa" memory::sroa "Turns variables into SSA values";
     POINTER_MERGES "dxil-pointer-merges" memory::pointer_merges "Removes phis, selects and comparisons of pointers";
+    MEMCPY_OPT "memcpyopt" memory::memcpy_opt "Removes the copies in and out of an `inout` argument";
     MEM_INTRINSICS "dxil-mem-intrinsics" memory::mem_intrinsics "Expands `memcpy`, `memmove` and `memset`";
     SIGNATURES "dxil-signatures" interface::signatures "Packs the signatures, and accesses inputs and outputs one scalar at a time";
     RESOURCE_ACCESS "dxil-resource-access" resources::access "Turns accesses to resources into DXIL operations";
@@ -71,6 +72,7 @@ passes! {
     DCE "dce" optimize::dce "Removes instructions that no effect depends on";
     SIMPLIFY_CFG "simplifycfg" optimize::simplify_cfg "Merges blocks, and turns small branches into selects";
     LOOP_UNROLL "loop-unroll" optimize::unroll "Unrolls loops that ask for it or gain by it";
+    LOOP_EXITS "unify-loop-exits" lower::loop_exits "Lets no branch leave two loops at once";
     FORWARD_HANDLES "dxil-forward-handles" resources::forward_handles "Makes each handle where it is used";
     FLATTEN_ARRAYS "dxil-flatten-arrays" memory::flatten_arrays "Stores what is left in memory as flat arrays of one scalar";
     LICM "licm" optimize::licm "Moves invariant work out of loops";
@@ -94,8 +96,11 @@ const FLATTEN: &[Pass] = &[
     FINALIZE_LINKAGE,
     INLINE,
     THREAD_CLEANUPS,
-    PACKED_VECTORS, FIX_IRREDUCIBLE, SROA,
+    PACKED_VECTORS,
+    FIX_IRREDUCIBLE,
+    SROA,
     POINTER_MERGES,
+    MEMCPY_OPT,
     MEM_INTRINSICS,
     SROA,
     SIGNATURES,
@@ -111,6 +116,7 @@ const OPTIMIZE: &[Pass] = &[
     SIMPLIFY_CFG,
     LOOP_UNROLL,
     SROA,
+    LOOP_EXITS,
     FORWARD_HANDLES,
     FLATTEN_ARRAYS,
     LICM,
@@ -121,7 +127,8 @@ const OPTIMIZE: &[Pass] = &[
 ];
 
 /// What legal DXIL needs of the same stretch.
-const UNOPTIMIZED: &[Pass] = &[INSTSIMPLIFY, DCE, FORWARD_HANDLES, FLATTEN_ARRAYS, INSTSIMPLIFY, DCE];
+const UNOPTIMIZED: &[Pass] =
+    &[INSTSIMPLIFY, DCE, LOOP_EXITS, FORWARD_HANDLES, FLATTEN_ARRAYS, INSTSIMPLIFY, DCE];
 
 /// DXIL's own rules, bindings and metadata.
 const FINISH: &[Pass] = &[

@@ -75,7 +75,7 @@ impl Loops {
     }
 
     /// Every loop, each before those inside it.
-    pub fn outermost_first(&self) -> impl Iterator<Item = Loop> + use<> {
+    pub fn outermost_first(&self) -> impl DoubleEndedIterator<Item = Loop> + use<> {
         self.loops.keys().rev()
     }
 

@@ -16,7 +16,7 @@ use dxil_ir::{Block, Cursor, Module, Op, Result, Type, bail};
 
 use super::convergence::{drop_tokens, keep_in_loops};
 use crate::Context;
-use crate::rewrite::{find_insts, jump_table, reachable_cfg, spill};
+use crate::rewrite::{demote_phi, find_insts, jump_table, reachable_cfg, spill};
 
 /// Each takes a walk over the function, and no front end for shaders makes even one.
 const MOST_CYCLES: usize = 256;
@@ -29,8 +29,10 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
         keep_in_loops(cursor);
         drop_tokens(cursor)?;
         reachable_cfg(cursor.body);
-        demote_phis(cursor);
-        spill(cursor, |body, value, _, used_in| body.layout.block_of(value) != Some(used_in));
+        for phi in find_insts(cursor.body, |data| data.op == Op::Phi) {
+            demote_phi(cursor, phi);
+        }
+        spill(cursor, |body, value, used_in| body.layout.block_of(value) != Some(used_in));
         for _ in 0..MOST_CYCLES {
             let cfg = Cfg::new(cursor.body);
             let Some(entries) = tangle(&cfg) else { return Ok(()) };
@@ -67,18 +69,6 @@ fn tangle(cfg: &Cfg) -> Option<Vec<Block>> {
     let is_entry =
         |&block: &Block| inside[block] && cfg.predecessors(block).iter().any(|&source| !inside[source]);
     Some(cfg.order().iter().copied().filter(is_entry).collect())
-}
-
-fn demote_phis(cursor: &mut Cursor<'_>) {
-    for phi in find_insts(cursor.body, |data| data.op == Op::Phi) {
-        let ty = cursor.body[phi].ty;
-        let slot = cursor.before(phi).alloca(ty);
-        for (value, source) in cursor.body.incoming(phi).collect::<Vec<_>>() {
-            cursor.before_terminator(source).store(value, slot);
-        }
-        let value = cursor.before(phi).load(ty, slot);
-        cursor.body.replace(phi, value);
-    }
 }
 
 fn add_header(cursor: &mut Cursor<'_>, cfg: &Cfg, entries: &[Block]) {

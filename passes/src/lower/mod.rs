@@ -4,6 +4,7 @@ pub(crate) mod convergence;
 pub(crate) mod intrinsics;
 pub(crate) mod irreducible;
 pub(crate) mod legalize;
+pub(crate) mod loop_exits;
 pub(crate) mod op_lower;
 pub(crate) mod prepare;
 pub(crate) mod scalarizer;

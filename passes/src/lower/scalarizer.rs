@@ -21,6 +21,8 @@ use crate::rewrite::{
     store_part, take_apart, visit_block, width,
 };
 
+const MOST_SELECTED_LANES: usize = 8;
+
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
     module.edit_bodies(scalarize)
 }
@@ -43,6 +45,8 @@ struct Scalarizer {
     scalars: Vec<Value>,
     /// The scalar phis that await their edges, and which scalar each is.
     twins: Vec<(Inst, usize)>,
+    /// The vector that was last copied to an array, in which block, and the array.
+    last_array: Option<(Value, Option<dxil_ir::Block>, Value)>,
 }
 
 fn is_composite(cursor: &Cursor<'_>, ty: Type) -> bool {
@@ -131,8 +135,7 @@ impl Scalarizer {
                 each.into_iter().enumerate().map(twin).collect()
             }
             Op::ExtractElement if cursor.bits(args[1]).is_none() => {
-                let all = self.of(cursor, args[0]);
-                Values::from_elem(pick(cursor, &all, args[1]), 1)
+                Values::from_elem(self.unknown_lane(cursor, args[0], args[1]), 1)
             }
             Op::ExtractElement | Op::ExtractValue => {
                 let Some(first) = first_scalar(cursor, cursor.ty(args[0]), &args[1..]) else {
@@ -170,6 +173,32 @@ impl Scalarizer {
                 each.into_iter().enumerate().map(scalar).collect()
             }
         }
+    }
+
+    /// A short vector's lane is picked by selects. A long one goes through an array, which later picks share.
+    fn unknown_lane(&mut self, cursor: &mut Cursor<'_>, vector: Value, index: Value) -> Value {
+        let lanes = self.of(cursor, vector);
+        if lanes.len() <= MOST_SELECTED_LANES || cursor.possible_bits(index) < MOST_SELECTED_LANES as u128 {
+            return pick(cursor, &lanes, index);
+        }
+        let ty = cursor.ty(lanes[0]);
+        let array =
+            match self.last_array.filter(|&(known, block, _)| (known, block) == (vector, cursor.block())) {
+                Some((.., array)) => array,
+                None => {
+                    let array = cursor.module.types.array(ty, lanes.len() as u32);
+                    let array = cursor.alloca(array);
+                    for (&lane, position) in lanes.iter().zip(0..) {
+                        let position = cursor.i32(position);
+                        let element = cursor.gep(ty, array, &[position]);
+                        cursor.store(lane, element);
+                    }
+                    self.last_array.insert((vector, cursor.block(), array)).2
+                }
+            };
+        let index = cursor.resize(CastOp::ZExt, index, Type::I32);
+        let element = cursor.gep(ty, array, &[index]);
+        cursor.load(ty, element)
     }
 
     fn rebuild_operands(&mut self, cursor: &mut Cursor<'_>, inst: Inst) {

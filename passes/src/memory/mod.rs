@@ -2,6 +2,7 @@
 
 pub(crate) mod flatten_arrays;
 pub(crate) mod mem_intrinsics;
+pub(crate) mod memcpy_opt;
 pub(crate) mod packed_vectors;
 pub(crate) mod pointer_merges;
 pub(crate) mod sroa;

@@ -37,7 +37,11 @@ fn unpack(cursor: &mut Cursor<'_>, inst: Inst) -> Result<()> {
     let carrier = match bits {
         _ if bits % 32 == 0 && bits / 32 <= limits::VECTOR_LANES => types.vector(Type::I32, bits / 32),
         ..=limits::INTEGER_BITS => types.int(bits),
-        _ => bail!(cursor.pos, "a packed vector of more than {} bits must fill whole words", limits::INTEGER_BITS),
+        _ => bail!(
+            cursor.pos,
+            "a packed vector of more than {} bits must fill whole words",
+            limits::INTEGER_BITS
+        ),
     };
     if let Op::Store(_) = cursor.body[inst].op {
         let value = cursor.cast(CastOp::Bitcast, cursor.body.arg(inst, 0), carrier);

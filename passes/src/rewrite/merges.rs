@@ -67,7 +67,7 @@ pub(crate) fn use_block(body: &Body, user: Inst, index: usize) -> Option<dxil_ir
 /// Control flow can then change freely, and `sroa` restores SSA form. Returns the types that were spilled.
 pub(crate) fn spill(
     cursor: &mut Cursor<'_>,
-    mut must_spill: impl FnMut(&Body, Inst, Inst, dxil_ir::Block) -> bool,
+    mut must_spill: impl FnMut(&Body, Inst, dxil_ir::Block) -> bool,
 ) -> Vec<Type> {
     let mut slots = HashMap::new();
     let mut types = Vec::new();
@@ -75,8 +75,8 @@ pub(crate) fn spill(
         for index in 0..cursor.body.stored_args(user).len() {
             let Some(value) = cursor.body.arg(user, index).as_inst() else { continue };
             let (ty, op) = (cursor.body[value].ty, cursor.body[value].op);
-            let spills = use_block(cursor.body, user, index)
-                .is_some_and(|at| must_spill(cursor.body, value, user, at));
+            let spills =
+                use_block(cursor.body, user, index).is_some_and(|at| must_spill(cursor.body, value, at));
             if !spills || matches!(op, Op::Alloca(..)) {
                 continue;
             }
@@ -96,4 +96,17 @@ pub(crate) fn spill(
         }
     }
     types
+}
+
+/// Passes the values of `phi` through a local variable instead, and returns their type.
+pub(crate) fn demote_phi(cursor: &mut Cursor<'_>, phi: Inst) -> Type {
+    let ty = cursor.body[phi].ty;
+    let slot = cursor.before(phi).alloca(ty);
+    cursor.body.copy_name(phi.into(), slot);
+    for (value, source) in cursor.body.incoming(phi).collect::<Vec<_>>() {
+        cursor.before_terminator(source).store(value, slot);
+    }
+    let value = cursor.after(phi).load(ty, slot);
+    cursor.body.replace(phi, value);
+    ty
 }

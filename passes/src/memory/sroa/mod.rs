@@ -12,6 +12,7 @@
 //! %y = load i32, ptr %second                           ; its users take %x
 //! ```
 
+mod fields;
 mod ssa;
 mod survey;
 
@@ -53,11 +54,16 @@ pub(crate) fn promote_all(module: &mut Module, wanted: fn(&Module, Type) -> bool
     }
 }
 
-/// Promotes the local variables of one function.
-pub(crate) fn promote_locals(cursor: &mut Cursor<'_>) {
+/// Promotes the local variables of one function, into which values of these types were spilled.
+pub(crate) fn restore_ssa(cursor: &mut Cursor<'_>, spilled: &[Type]) -> Result<()> {
     if declares_variable(cursor) {
         promote(cursor, &|_, _| false, |_, _| true);
     }
+    if spilled.iter().any(|&ty| cursor.module.types.bits(ty).is_none()) {
+        super::pointer_merges::remove_merges(cursor)?;
+        crate::lower::scalarizer::scalarize(cursor)?;
+    }
+    Ok(())
 }
 
 fn is_thread_state(global: &dxil_ir::Global) -> bool {
@@ -92,6 +98,10 @@ fn promote(
                 continue;
             }
             promoted[index] = !variable.escapes && !variable.is_indexed;
+            if variable.is_indexed && !variable.escapes {
+                again |=
+                    fields::separate(cursor.before(accesses[0].inst), variable.root, accesses) == Some(true);
+            }
             for range in overlapping(accesses).filter(|_| !variable.escapes && !variable.is_indexed) {
                 let Access { offset, ty, .. } = range[0];
                 if range.iter().all(|access| agrees(cursor, access, &range[0])) {

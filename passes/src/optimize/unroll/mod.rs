@@ -24,8 +24,8 @@ use dxil_ir::{Block, Cursor, LoopHint, Module, Op, Result, limits};
 use super::{dce, early_cse, simplify_cfg};
 use crate::Context;
 use crate::analysis::{Address, Loop, Loops, accessed};
-use crate::lower::{convergence, scalarizer};
-use crate::memory::{pointer_merges, sroa};
+use crate::lower::convergence;
+use crate::memory::sroa;
 use crate::rewrite::{funnel, reachable_cfg, spill, trim_phis};
 
 /// Each round unrolls one level of a nest, whose inner counts may depend on the outer counter.
@@ -86,7 +86,7 @@ fn round(cursor: &mut Cursor<'_>, budget: &mut usize) -> Result<bool> {
     }
 
     let owners = &planner.owners;
-    let spilled = spill(cursor, |body, value, _, used_in| {
+    let spilled = spill(cursor, |body, value, used_in| {
         body.layout
             .block_of(value)
             .is_some_and(|home| owners[home].is_some() && owners[home] != owners[used_in])
@@ -95,11 +95,7 @@ fn round(cursor: &mut Cursor<'_>, budget: &mut usize) -> Result<bool> {
     chosen.iter().for_each(|rolled| copier.unroll(cursor, rolled));
     let cfg = reachable_cfg(cursor.body);
     trim_phis(cursor.body, &cfg);
-    sroa::promote_locals(cursor);
-    if spilled.iter().any(|&ty| cursor.module.types.bits(ty).is_none()) {
-        pointer_merges::remove_merges(cursor)?;
-        scalarizer::scalarize(cursor)?;
-    }
+    sroa::restore_ssa(cursor, &spilled)?;
     early_cse::eliminate(cursor);
     dce::sweep(cursor);
     simplify_cfg::simplify(cursor);
