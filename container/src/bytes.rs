@@ -137,7 +137,8 @@ pub(crate) trait Put {
 impl Put for Vec<u8> {
     #[inline]
     fn words(&mut self, words: &[u32]) {
-        self.extend(words.iter().flat_map(|word| word.to_le_bytes()));
+        self.reserve(words.len() * 4);
+        words.iter().for_each(|word| self.extend_from_slice(&word.to_le_bytes()));
     }
 
     fn set_word(&mut self, offset: usize, word: usize) {

@@ -64,6 +64,31 @@ pub struct PipelineSource<'a> {
     pub view_id_state: &'a [u32],
 }
 
+impl PipelineSource<'_> {
+    /// Whether the view state is empty, or has the counts and the length that the signatures call for.
+    pub fn has_fitting_view_id_state(&self) -> bool {
+        let Self { entry, view_id_state: state, .. } = *self;
+        let Some((&inputs, mut rest)) = state.split_first() else { return true };
+        let fits = |scalars: u32, elements, stream| scalars.div_ceil(4) == registers_used(elements, stream);
+        let streams = if entry.stage == ShaderKind::Geometry { 4 } else { 1 };
+        let has_third = matches!(entry.stage, ShaderKind::Hull | ShaderKind::Domain | ShaderKind::Mesh);
+        let outputs = (0..streams).map(|stream| (&entry.outputs, stream, false));
+        let third = has_third.then_some((&entry.patch_constants, 0, entry.stage == ShaderKind::Domain));
+        let mut sections = outputs.chain(third);
+        fits(inputs, &entry.inputs, 0)
+            && sections.all(|(elements, stream, is_from_patch)| {
+                rest.split_off_first().is_some_and(|&scalars| {
+                    let words = || match is_from_patch {
+                        true => scalars * registers_used(&entry.outputs, 0).div_ceil(8),
+                        false => (inputs + u32::from(self.uses_view_id)) * scalars.div_ceil(32),
+                    };
+                    fits(scalars, elements, stream) && rest.split_off(..words() as usize).is_some()
+                })
+            })
+            && rest.is_empty()
+    }
+}
+
 const INFO_BYTES: [u32; 4] = [24, 36, 48, 52];
 const ELEMENT_BYTES: u32 = 16;
 
@@ -237,7 +262,7 @@ fn stage_info(source: PipelineSource<'_>) -> [u32; 4] {
         }
         (ShaderKind::Amplification, _) => [entry.payload_size, 0, 0, 0],
         (_, &Some(StageState::Geometry { input_primitive, output_topology, stream_mask, .. })) => {
-            [input_primitive, output_topology, stream_mask.max(1), writes(&[Position])]
+            [input_primitive, output_topology, (stream_mask & 15).max(1), writes(&[Position])]
         }
         (
             _,

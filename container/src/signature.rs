@@ -138,7 +138,7 @@ impl SignatureElement {
     fn parameters(&self, name: usize, context: SignatureContext) -> impl Iterator<Item = Parameter> {
         let access_mask = match (context.is_input, context.validator < (1, 5)) {
             (true, true) => 0,
-            (true, false) => self.in_register(self.usage_mask),
+            (true, false) => self.usage_mask << (self.first_column & 3),
             (false, true) => !self.mask(),
             (false, false) => !self.in_register(self.usage_mask) & 15,
         };
@@ -223,7 +223,7 @@ impl SignaturePart {
             part.parameters.extend(element.parameters(name, context));
         }
         partition_like_dxc(&mut part.parameters);
-part.parameters.sort_by_key(Parameter::key);
+        part.parameters.sort_by_key(Parameter::key);
         part
     }
 
@@ -255,7 +255,8 @@ part.parameters.sort_by_key(Parameter::key);
     /// Whether `other` has the same parameters. Builds of DXC differ in the order of those in one register.
     pub fn is_equivalent(&self, other: &Self) -> bool {
         let [ours, theirs] = [self, other].map(|part| {
-            let named = |parameter: &Parameter| (&part.names[parameter.name], Parameter { name: 0, ..*parameter });
+            let named =
+                |parameter: &Parameter| (&part.names[parameter.name], Parameter { name: 0, ..*parameter });
             let mut all: Vec<_> = part.parameters.iter().map(named).collect();
             for row in all.chunk_by_mut(|(_, a), (_, b)| a.key() == b.key()) {
                 row.sort_by_key(|(name, parameter)| (*name, parameter.index));

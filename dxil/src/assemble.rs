@@ -1,7 +1,7 @@
 //! From finished DXIL to a signed container. Compiling and assembling text both end here.
 
 use dxil_container::{ContainerWriter, Part, PartName, Program, RootSignature, ShaderHash};
-use dxil_ir::{Form, Module, Result, SourcePos, bail};
+use dxil_ir::{Diagnostic, Form, Module, Result, SourcePos, bail};
 use dxil_passes::shader::{self, ShaderInfo};
 
 use crate::reflect::reflection_bitcode;
@@ -31,6 +31,7 @@ pub(crate) fn write_container(
     embeds_reflection: bool,
 ) -> Result<Vec<u8>> {
     check_root_signature(module, shader)?;
+    check_view_id_state(module, shader)?;
     let bitcode = write_bitcode(module)?;
     let (derived, has_hash) = (parts::names(shader), shader.validator >= (1, 5));
     let optional = usize::from(embeds_reflection) + usize::from(has_hash);
@@ -68,6 +69,18 @@ fn check_root_signature(module: &Module, shader: &ShaderInfo) -> Result<()> {
         (Err(fault), pos) => bail!(pos, "the root signature cannot be used: {fault}"),
         (Ok(()), _) => Ok(()),
     }
+}
+
+/// Microsoft's validator trusts the counts in it, and reads past its end if they are wrong.
+fn check_view_id_state(module: &Module, shader: &ShaderInfo) -> Result<()> {
+    if let (Some(entry), &[node, ..]) = (shader.sole_entry(), module.named_metadata(shader::VIEW_ID_STATE))
+        && !parts::pipeline_source(module, shader, entry).has_fitting_view_id_state()
+    {
+        let error =
+            Diagnostic::new(module.metadata.pos(node), "`!dx.viewIdState` does not fit the signatures");
+        return Err(error.with_help("it counts the scalars of each signature, and has a row for each input"));
+    }
+    Ok(())
 }
 
 pub(crate) fn write_bitcode(module: &mut Module) -> Result<Vec<u8>> {

@@ -168,3 +168,16 @@ fn a_root_signature_that_was_edited_in_text_is_checked_before_it_is_signed() {
     let error = Compiler::new(Options::default()).compile(&edited).unwrap_err();
     assert!(error.to_string().contains("denies pixel shaders access"), "{error}");
 }
+
+#[test]
+fn metadata_that_disagrees_with_itself_is_not_signed() {
+    let text = dxil::disassemble(PIXEL).unwrap();
+    for (old, new, complaint) in [
+        ("[i32 6, i32 4,", "[i32 33, i32 4,", "does not fit the signatures"),
+        ("[i32 6, i32 4,", "[i32 5, i32 4,", "does not fit the signatures"),
+        ("!dx.resources = !{!4}", "", "must repeat the node"),
+    ] {
+        let error = Compiler::new(Options::default()).compile(&text.replace(old, new)).unwrap_err();
+        assert!(error.to_string().contains(complaint), "{error}");
+    }
+}

@@ -63,12 +63,14 @@ impl NodePort {
         attributes.add(tables, 2, |_| nonzero(self.max_records));
         attributes.add(tables, 3, |_| self.max_records_shared_with.filter(|_| self.max_records == 0));
         attributes.add(tables, 7, |_| nonzero(self.allows_sparse_nodes.into()));
-        attributes.add(tables, 4, |_| nonzero(self.record_size));
-        attributes.add(tables, 5, |_| {
-            let (offset, component, count) = self.dispatch_grid?;
-            Some(offset & 0xffff | (count & 3) << 16 | (component as u32) << 18)
-        });
-        attributes.add(tables, 8, |_| nonzero(self.record_alignment));
+        if self.record_size != 0 {
+            attributes.add(tables, 4, |_| Some(self.record_size));
+            attributes.add(tables, 5, |_| {
+                let (offset, component, count) = self.dispatch_grid?;
+                Some(offset & 0xffff | (count & 3) << 16 | (component as u32) << 18)
+            });
+            attributes.add(tables, 8, |_| nonzero(self.record_alignment));
+        }
         let attributes = tables.array(&attributes.records);
         tables.record(Section::Ports, &[self.flags, attributes])
     }

@@ -33,7 +33,7 @@ pub(crate) fn write(name: PartName, module: &Module, shader: &ShaderInfo, out: &
 }
 
 /// The signature part called `name`.
-pub(crate) fn signature(name: PartName, shader: &ShaderInfo, entry: &Entry) -> SignaturePart {
+fn signature(name: PartName, shader: &ShaderInfo, entry: &Entry) -> SignaturePart {
     let entry = &entry.interface;
     let (elements, is_input) = match name {
         PartName::INPUTS => (&entry.inputs, true),
@@ -46,14 +46,23 @@ pub(crate) fn signature(name: PartName, shader: &ShaderInfo, entry: &Entry) -> S
     SignaturePart::new(elements, context)
 }
 
-/// The `PSV0` part.
-pub(crate) fn pipeline_state(module: &Module, shader: &ShaderInfo, entry: &Entry) -> PipelineState {
-    let source = PipelineSource {
+fn pipeline_state(module: &Module, shader: &ShaderInfo, entry: &Entry) -> PipelineState {
+    PipelineState::new(
+        pipeline_source(module, shader, entry),
+        shader.resources_in_table_order().map(Resource::binding),
+    )
+}
+
+pub(crate) fn pipeline_source<'a>(
+    module: &Module,
+    shader: &'a ShaderInfo,
+    entry: &'a Entry,
+) -> PipelineSource<'a> {
+    PipelineSource {
         entry: &entry.interface,
         validator: shader.validator,
         uses_view_id: shader.flags.contains(ShaderFlags::VIEW_ID),
         groupshared_size: groupshared_size(module),
         view_id_state: &shader.view_id_state,
-    };
-    PipelineState::new(source, shader.resources_in_table_order().map(Resource::binding))
+    }
 }

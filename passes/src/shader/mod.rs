@@ -27,7 +27,8 @@ pub use subobjects::write_subobjects;
 pub const ROOT_SIGNATURE: &str = "dx.rootSignature";
 /// The named metadata that holds a library's subobjects.
 pub const SUBOBJECTS: &str = "dx.subobjects";
-pub(crate) const VIEW_ID_STATE: &str = "dx.viewIdState";
+/// The named metadata that says which outputs depend on which inputs.
+pub const VIEW_ID_STATE: &str = "dx.viewIdState";
 
 /// All that the metadata of a module in [`Form::Dxil`](dxil_ir::Form::Dxil) states.
 #[derive(Clone, Debug)]

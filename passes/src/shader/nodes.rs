@@ -43,7 +43,7 @@ fn read_port(list: &mut Fields<'_>) -> Result<NodePort> {
             4 => port.max_records_shared_with = read_index(value)?,
             5 => port.array_size = value.u32()?,
             6 => port.allows_sparse_nodes = value.bool()?,
-            _ => {}
+            _ => return Err(value.malformed("a property of a node's input or output")),
         }
         Ok(())
     })?;
@@ -58,7 +58,7 @@ fn read_record_property(port: &mut NodePort, tag: u32, value: &mut Fields<'_>) -
             port.dispatch_grid = Some((grid.u32()?, grid.code(ComponentType::from_code)?, grid.u32()?));
         }
         2 => port.record_alignment = value.u32()?,
-        _ => {}
+        _ => return Err(value.malformed("a property of a node's record")),
     }
     Ok(())
 }

@@ -9,7 +9,7 @@ use dxil_ir::{Md, Module, Result};
 use super::fields::{Fields, List, node};
 
 /// No more elements fit in the registers of a geometry shader's streams and the byte that counts them.
-pub(crate) const MOST_ELEMENTS: u32 = 255;
+const MOST_ELEMENTS: u32 = 255;
 
 const STREAM: u32 = 0;
 const DYNAMIC_MASK: u32 = 2;
@@ -19,26 +19,28 @@ const USAGE_MASK: u32 = 3;
 pub(crate) fn read_signatures(mut lists: Fields<'_>, entry: &mut EntryPoint) -> Result<()> {
     if !lists.is_empty() {
         for elements in [&mut entry.inputs, &mut entry.outputs, &mut entry.patch_constants] {
-            let mut ids = 0..MOST_ELEMENTS;
-            *elements = lists.node()?.each(|list| read_element(list.node()?, ids.next()))?;
+            *elements = read_list(lists.node()?, read_element)?;
         }
     }
     Ok(())
 }
 
-fn read_element(mut fields: Fields<'_>, id: Option<u32>) -> Result<SignatureElement> {
-    if Some(fields.u32()?) != id {
-        return Err(fields.malformed("signature ids that count up from 0 and stay below 255"));
-    }
-    let mut element = SignatureElement {
-        name: fields.string()?,
-        component: fields.code(ComponentType::from_code)?,
-        kind: fields.code(SemanticKind::from_code)?,
-        indices: fields.node()?.each(Fields::u32)?,
-        interpolation: fields.code(Interpolation::from_code)?,
-        ..SignatureElement::default()
-    };
-    read_shape(&mut fields, &mut element)?;
+/// Reads each element of a list.
+pub(crate) fn read_list<'a, T>(
+    list: Fields<'a>,
+    mut read: impl FnMut(Fields<'a>) -> Result<T>,
+) -> Result<Vec<T>> {
+    let mut room = 0..MOST_ELEMENTS;
+    list.each(|list| match room.next() {
+        Some(_) => read(list.node()?),
+        None => Err(list.malformed("at most 255 elements in a signature")),
+    })
+}
+
+fn read_element(mut fields: Fields<'_>) -> Result<SignatureElement> {
+    // Operations name an element by its position, whatever id it states.
+    fields.u32()?;
+    let mut element = read_declaration(&mut fields)?;
     fields.node()?.tagged(|tag, value| {
         match tag {
             STREAM => element.stream = value.u32()?,
@@ -51,8 +53,16 @@ fn read_element(mut fields: Fields<'_>, id: Option<u32>) -> Result<SignatureElem
     Ok(element)
 }
 
-/// Reads `rows, columns, first row, first column`, which a front end's elements have too.
-pub(crate) fn read_shape(fields: &mut Fields<'_>, element: &mut SignatureElement) -> Result<()> {
+/// Reads what lies between an element's id and its masks, which a front end's elements have too.
+pub(crate) fn read_declaration(fields: &mut Fields<'_>) -> Result<SignatureElement> {
+    let mut element = SignatureElement {
+        name: fields.string()?,
+        component: fields.code(ComponentType::from_code)?,
+        kind: fields.code(SemanticKind::from_code)?,
+        indices: fields.node()?.each(Fields::u32)?,
+        interpolation: fields.code(Interpolation::from_code)?,
+        ..SignatureElement::default()
+    };
     let [rows, columns, register, first_column] = fields.words()?;
     if rows != element.rows() || !(1..=REGISTERS).contains(&rows) || !(1..=4).contains(&columns) {
         return Err(fields.malformed("1 to 4 columns, and 1 to 32 rows with a semantic index each"));
@@ -64,7 +74,7 @@ pub(crate) fn read_shape(fields: &mut Fields<'_>, element: &mut SignatureElement
         }
         (element.register, element.first_column) = (Some(register), first_column as u8);
     }
-    Ok(())
+    Ok(element)
 }
 
 /// `!{inputs, outputs, patch constants}`, or `null` if all are empty.

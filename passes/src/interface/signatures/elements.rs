@@ -7,7 +7,7 @@ use super::packing::pack;
 use crate::interface::require_model;
 use crate::shader::fields::Fields;
 use crate::shader::shader_kind;
-use crate::shader::signatures::{MOST_ELEMENTS, read_shape};
+use crate::shader::signatures::{read_declaration, read_list};
 
 /// An element of `!dx.semantic.signatures`.
 pub(super) struct Declared {
@@ -23,14 +23,15 @@ pub(super) struct Declared {
 
 /// Reads a list of elements, and packs it.
 pub(super) fn read_elements(list: Fields<'_>, stage: Stage, side: Side) -> Result<Vec<Declared>> {
-    let (module, mut ids, mut listed) = (list.module, 0..MOST_ELEMENTS, 0);
+    let (module, mut ids, mut listed) = (list.module, 0.., 0);
     let target = module.require_target()?;
-    let mut all = list.each(|list| {
-        let mut fields = list.node()?;
+    let mut all = read_list(list, |mut fields| {
         if Some(fields.u32()?) != ids.next() {
-            return Err(fields.malformed("signature ids that count up from 0 and stay below 255"));
+            return Err(fields.malformed("signature ids that count up from 0"));
         }
-        let declared = complete(read_element(&mut fields)?, listed, fields.pos, stage, side)?;
+        // The masks that follow are left: the final code decides them.
+        let element = read_declaration(&mut fields)?;
+        let declared = complete(element, listed, fields.pos, stage, side)?;
         check_model(&declared, target)?;
         listed += u32::from(declared.role.is_some());
         Ok(declared)
@@ -38,20 +39,6 @@ pub(super) fn read_elements(list: Fields<'_>, stage: Stage, side: Side) -> Resul
     let is_stacked = (stage, side) == (Stage::Vertex, Side::Input);
     pack(&mut all, is_stacked, !module.has_native_16_bit())?;
     Ok(all)
-}
-
-/// The masks that follow these fields are left: the final code decides them.
-fn read_element(fields: &mut Fields<'_>) -> Result<SignatureElement> {
-    let mut element = SignatureElement {
-        name: fields.string()?,
-        component: fields.code(ComponentType::from_code)?,
-        kind: fields.code(SemanticKind::from_code)?,
-        indices: fields.node()?.each(Fields::u32)?,
-        interpolation: fields.code(Interpolation::from_code)?,
-        ..SignatureElement::default()
-    };
-    read_shape(fields, &mut element)?;
-    Ok(element)
 }
 
 fn complete(
