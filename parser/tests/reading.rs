@@ -124,3 +124,19 @@ fn everything_knows_where_it_came_from() {
     let found = [global.pos, module.functions[id].pos, body[body.layout.insts().next().unwrap()].pos, node];
     assert_eq!(found.map(|pos| pos.offset()), ["@g", "@f", "load", "!0 ="].map(|start| text.find(start)));
 }
+
+#[test]
+fn a_bundle_s_operands_stay_apart_from_the_arguments() {
+    let text = printed(
+        r#"declare token @llvm.experimental.convergence.entry()
+        declare void @f(i32)
+        define void @main(i32 %x) {
+          %entry = call token @llvm.experimental.convergence.entry()
+          call void @f(i32 %x) [ "convergencectrl"(token %entry) ]
+          call void @f(i32 1) [ "other"(i32 2) ]
+          ret void
+        }"#,
+    );
+    assert!(text.contains(r#"@f(i32 %x) [ "convergencectrl"(token %entry) ]"#), "{text}");
+    assert!(text.contains("@f(i32 1)\n"), "{text}");
+}

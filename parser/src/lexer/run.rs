@@ -67,6 +67,7 @@ pub(super) fn after_type(lex: &mut Lexer<'_>, ty: Type) -> Token {
 #[inline]
 pub(super) fn after_callee(lex: &mut Lexer<'_>, name: Name) -> Token {
     let (shared, in_code) = (lex.extras.shared, lex.extras.in_code);
+    let waiting = shared.operands.borrow().len();
     let arguments = Cursor::attempt(lex, |cursor| {
         let run = match cursor.peek() {
             _ if !in_code => return None,
@@ -76,9 +77,22 @@ pub(super) fn after_callee(lex: &mut Lexer<'_>, name: Name) -> Token {
         };
         cursor.advance(1);
         cursor.number_after(b" #");
+        if may_have_bundle_operands(*cursor) {
+            shared.operands.borrow_mut().truncate(waiting);
+            return None;
+        }
         Some(run)
     });
     arguments.map_or(Token::Callee(name), |run| Token::CalleeAndArguments((name, run)))
+}
+
+/// The grammar takes a callee's run after the call's bundles, so a run in one of those would overtake it.
+#[inline]
+fn may_have_bundle_operands(mut cursor: Cursor<'_>) -> bool {
+    match cursor.number_after(b" [ \"convergencectrl\"(token %") {
+        Some(_) => !cursor.eat(b") ]"),
+        None => !matches!(cursor.rest, [b'\n', b' ', b' ', b'%' | b'a'..=b'z', ..] | [b',', ..]),
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
