@@ -109,10 +109,7 @@ fn expand_lane(cursor: &mut Cursor<'_>, lane: &Lane<'_>) -> Option<Fields> {
 /// Calls `op` with the lane's operands, then `constants`.
 fn direct(cursor: &mut Cursor<'_>, op: DxOp, constants: &[u8], lane: &Lane<'_>) -> Value {
     let mut args = Values::from_slice(lane.args);
-    let mut overload = op.overload(cursor.module, lane.ty, |index| cursor.ty(args[index]));
-    if overload == Type::I1 && !op.has_overload(Type::I1) {
-        overload = Type::I32;
-    }
+    let overload = op.overload(cursor.module, lane.ty, |index| cursor.ty(args[index]));
     for (index, param) in op.info().params.iter().enumerate() {
         let slot = match param.ty {
             dxil_ir::DxType::Fixed(ty) => ty,
@@ -129,8 +126,7 @@ fn direct(cursor: &mut Cursor<'_>, op: DxOp, constants: &[u8], lane: &Lane<'_>) 
     }
     // A barrier is reached by all lanes together, wherever it stands.
     args.extend(lane.token.filter(|_| op.info().effects == Effects::CONVERGENT).map(Value::from));
-    let result = cursor.dx(op, overload, &args);
-    if lane.ty == Type::I1 { cursor.cast(CastOp::Trunc, result, Type::I1) } else { result }
+    cursor.dx(op, overload, &args)
 }
 
 /// Calls the overload of `op` for its first operand.

@@ -35,8 +35,18 @@ pub(super) fn is_illegal(cursor: &Cursor<'_>, inst: Inst, has_16_bit: bool) -> b
                 operand_type() == Type::I1 || is_odd(cursor, operand_type(), has_16_bit)
             }
             Op::Cast(_) => is_odd(cursor, operand_type(), has_16_bit),
+            Op::Dx(op) => lacks_overload(cursor, op, cursor.body.operands(inst).next(), has_16_bit),
             _ => false,
         }
+}
+
+/// Whether the `first` operand sets the overload of `op`, to an integer that it cannot have.
+#[inline]
+fn lacks_overload(cursor: &Cursor<'_>, op: DxOp, first: Option<Value>, has_16_bit: bool) -> bool {
+    let first = first.filter(|_| op.info().params.first().is_some_and(|param| param.ty == DxType::Overload));
+    first
+        .map(|first| cursor.ty(first))
+        .is_some_and(|ty| is_odd(cursor, ty, has_16_bit) || ty == Type::I1 && !op.has_overload(ty))
 }
 
 pub(super) fn legalize(cursor: &mut Cursor<'_>, has_16_bit: bool) -> Result<()> {
@@ -194,9 +204,7 @@ impl Legalizer {
         args: &[Value],
     ) -> Result<Option<Value>> {
         let params = op.info().params;
-        if params.first().is_none_or(|first| first.ty != DxType::Overload)
-            || !is_odd(cursor, cursor.ty(args[0]), self.has_16_bit)
-        {
+        if !lacks_overload(cursor, op, args.first().copied(), self.has_16_bit) {
             return Ok(None);
         }
         let is_signed = match op {
