@@ -54,7 +54,10 @@ fn load_scalar(
         let row = match *last_row {
             Some((known, row)) if known == key && rest.known().is_some() => row,
             _ => {
-                let (first, further) = (rows.in_units(cursor, ROW), rest.in_units(cursor, ROW));
+                // The rest is negative when an index steps back from a later element.
+                let (first, bytes) = (rows.in_units(cursor, ROW), rest.bytes(cursor));
+                let shift = if cursor.possible_bits(bytes) >> 31 == 0 { BinOp::LShr } else { BinOp::AShr };
+                let further = cursor.binary_imm(shift, bytes, ROW.ilog2());
                 let index = cursor.binary(BinOp::Add, first, further);
                 last_row.insert((key, cursor.dx(DxOp::CBufferLoadLegacy, unit, &[cbuffer.handle, index]))).1
             }
