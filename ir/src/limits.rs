@@ -14,6 +14,8 @@ pub const VARIABLE_BYTES: u64 = 16 << 20;
 pub const VALUE_SCALARS: u64 = 1 << 16;
 /// `"key"="value"` attributes that attribute groups give one function.
 pub const STRING_ATTRIBUTES: usize = 128;
+/// `getelementptr`s in a chain, each of which starts from the one before.
+pub const ADDRESS_STEPS: u32 = 1024;
 /// Instructions in one function, as inlining and scalarising make it grow.
 pub const FUNCTION_INSTRUCTIONS: usize = 4 << 20;
 /// Instructions that unrolling may add to one function. Past it, loops stay rolled.

@@ -1,6 +1,6 @@
 //! The sweep over a body: where instructions stand, and whether their operands are defined there.
 
-use cranelift_entity::EntityRef;
+use cranelift_entity::{EntityRef, SecondaryMap};
 use smallvec::{SmallVec, smallvec};
 
 use super::control_flow::{Edges, check_terminators};
@@ -20,6 +20,8 @@ struct Sweep<'a> {
     /// A bit for each instruction that the sweep has passed.
     passed: SmallVec<[u64; 16]>,
     arg_types: SmallVec<[Type; 16]>,
+    /// For an address that is derived from another, how many steps lead to it.
+    steps: SecondaryMap<Inst, u32>,
 }
 
 impl Verifier<'_> {
@@ -36,6 +38,7 @@ impl Verifier<'_> {
             edges: None,
             passed: smallvec![0; body.inst_id_count().div_ceil(64)],
             arg_types: SmallVec::new(),
+            steps: SecondaryMap::new(),
         };
         let mut count = 0;
         for block in body.layout.blocks() {
@@ -87,6 +90,13 @@ impl Verifier<'_> {
                 refuse!("a `phi` must come before the other instructions of its block");
             }
             sweep.edges.get_or_insert_with(|| Edges::new(body)).check_phi(body, block, inst)?;
+        } else if let Op::Gep(_) = op
+            && let Some(base) = args[0].as_inst().filter(|&base| matches!(body[base].op, Op::Gep(_)))
+        {
+            sweep.steps[inst] = sweep.steps[base] + 1;
+            if sweep.steps[inst] >= limits::ADDRESS_STEPS {
+                refuse!("an address is derived in more than the limit of {} steps", limits::ADDRESS_STEPS);
+            }
         } else if op.is_terminator() {
             if body.layout.next_inst(inst).is_some() {
                 refuse!("a terminator must be the last instruction of its block");
