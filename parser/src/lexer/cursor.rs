@@ -1,6 +1,6 @@
 //! Looks ahead of a token for text in exactly the shape that LLVM prints.
 //!
-//! Nothing depends on it: what it does not recognise is left to ordinary tokens.
+//! It is a shortcut: what it does not recognise is left to ordinary tokens, which say the same to the grammar.
 
 use dxil_ir::Type;
 

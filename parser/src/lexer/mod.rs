@@ -4,6 +4,7 @@
 //! stands together.
 
 mod cursor;
+mod opcode;
 mod run;
 mod scan;
 mod shared;
@@ -148,7 +149,7 @@ impl<'a> Tokens<'a> {
 impl Iterator for Tokens<'_> {
     type Item = (u32, Token, u32);
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         let start = self.lexer.span().end + 1;
         if let Some(op) = self.lexer.extras.op.take()

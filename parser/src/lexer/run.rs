@@ -40,7 +40,10 @@ pub(super) fn after_opcode(lex: &mut Lexer<'_>, op: Op) -> Option<Token> {
         let ty = known_type(cursor, shared)?;
         match op {
             Op::Call(_) => cursor.rest.starts_with(b" @").then_some(Token::Type(ty)),
-            Op::Alloca(..) => (cursor.peek() == b',').then_some(Token::Type(ty)),
+            Op::Alloca(..) => {
+                let align = Align::new(cursor.number_after(b", align ")?.into());
+                Some(Token::Access((ty, Run { len: 0, align })))
+            }
             Op::Load(_) | Op::Gep(_) => {
                 cursor.expect(b",")?;
                 let first = known_type(cursor, shared)?;

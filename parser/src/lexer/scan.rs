@@ -2,14 +2,10 @@
 
 use std::cell::Cell;
 
-use cranelift_entity::EntityRef;
-use dxil_ir::{
-    AddressSpace, Align, Attributes, Flags, FloatPredicate, FuncId, IntPredicate, Linkage, Op, RmwOp,
-};
+use dxil_ir::{AddressSpace, Align, Attributes, Flags, Linkage};
 use memchr::{memchr, memchr2};
 
-use super::cursor::Cursor;
-use super::{Attachment, Lexer, Literal, Name, Opcode, Qualifier, Span, Token, run};
+use super::{Attachment, Cursor, Lexer, Literal, Name, Qualifier, Span, Token, run};
 
 /// The digits that `text` starts with. A number too large for any use saturates.
 #[inline]
@@ -182,13 +178,9 @@ pub fn attachment(lex: &mut Lexer<'_>) -> Token {
     })
 }
 
-fn rest_of_line<'a>(lex: &Lexer<'a>) -> &'a [u8] {
+pub fn rest_of_line(lex: &mut Lexer<'_>) {
     let rest = lex.remainder();
-    &rest[..memchr(b'\n', rest).unwrap_or(rest.len())]
-}
-
-pub fn comment(lex: &mut Lexer<'_>) {
-    lex.bump(rest_of_line(lex).len());
+    lex.bump(memchr(b'\n', rest).unwrap_or(rest.len()));
 }
 
 /// Skips a line that declares an intrinsic or a DXIL operation, since each call says all that is needed.
@@ -221,100 +213,4 @@ pub fn parentheses(lex: &mut Lexer<'_>) -> Result<(), ()> {
     });
     lex.bump(end.ok_or(())? + 1);
     Ok(())
-}
-
-/// Takes the next word if `decode` knows it.
-#[inline]
-fn keyword<T>(lex: &mut Lexer<'_>, decode: impl FnOnce(&[u8]) -> Option<T>) -> Option<T> {
-    let rest = lex.remainder().trim_ascii_start();
-    let len = rest.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
-    let meaning = decode(&rest[..len])?;
-    lex.bump(lex.remainder().len() - rest.len() + len);
-    Some(meaning)
-}
-
-/// Takes the flags after an opcode.
-#[inline]
-fn flags(lex: &mut Lexer<'_>) -> Flags {
-    let mut flags = Flags::empty();
-    loop {
-        let (flag, len) = match lex.remainder() {
-            // The usual things to follow, none of which is a flag.
-            [b' ', b'<' | b'%' | b'[' | b'p' | b't' | b'l' | b'h', ..] | [b' ', b'i', b'0'..=b'9', ..] => {
-                return flags;
-            }
-            [b' ', b'f', b'l', ..] | [b' ', b'n', b'o', ..] | [b' ', b'v', b'o', b'i', ..] => return flags,
-            rest if rest.starts_with(HLSL_MATH) => (Flags::FAST - Flags::CONTRACT, HLSL_MATH.len() - 1),
-            rest if rest.starts_with(HLSL_FIELD) => (Flags::INBOUNDS | Flags::NUW, HLSL_FIELD.len() - 1),
-            _ => match keyword(lex, flag_named) {
-                Some(flag) => (flag, 0),
-                None => return flags,
-            },
-        };
-        flags |= flag;
-        lex.bump(len);
-    }
-}
-
-const HLSL_MATH: &[u8] = b" reassoc nnan ninf nsz arcp afn ";
-const HLSL_FIELD: &[u8] = b" inbounds nuw ";
-
-fn flag_named(word: &[u8]) -> Option<Flags> {
-    Some(match word {
-        b"fast" => Flags::FAST,
-        b"reassoc" => Flags::REASSOC,
-        b"nnan" => Flags::NNAN,
-        b"ninf" => Flags::NINF,
-        b"nsz" => Flags::NSZ,
-        b"arcp" => Flags::ARCP,
-        b"contract" => Flags::CONTRACT,
-        b"afn" => Flags::AFN,
-        b"inbounds" => Flags::INBOUNDS,
-        b"nuw" => Flags::NUW,
-        b"nsw" => Flags::NSW,
-        b"exact" => Flags::EXACT,
-        b"disjoint" => Flags::DISJOINT,
-        b"nneg" => Flags::NNEG,
-        // DXIL has no atomic load or store: a scalar access is atomic as long as it is kept.
-        b"volatile" | b"atomic" => Flags::VOLATILE,
-        b"nusw" | b"samesign" | b"weak" => Flags::empty(),
-        _ => return None,
-    })
-}
-
-#[inline]
-pub fn opcode(lex: &mut Lexer<'_>, op: Op) -> Opcode {
-    Opcode { flags: flags(lex), ..bare_opcode(lex, op) }
-}
-
-#[inline]
-pub fn bare_opcode(lex: &mut Lexer<'_>, op: Op) -> Opcode {
-    (lex.extras.in_code, lex.extras.op) = (true, Some(op));
-    Opcode { op, flags: Flags::empty(), result: lex.extras.result.take() }
-}
-
-/// The callee comes later.
-pub fn call(lex: &mut Lexer<'_>) -> Opcode {
-    let opcode = opcode(lex, Op::Call(FuncId::new(0)));
-    Cursor::attempt(lex, |cursor| Some(cursor.skip_value_attributes()));
-    opcode
-}
-
-/// Takes the flags, and then the word that completes the operation.
-fn refined_opcode(lex: &mut Lexer<'_>, decode: fn(&str) -> Option<Op>) -> Option<Opcode> {
-    let flags = flags(lex);
-    let op = keyword(lex, |word| Some(decode(str::from_utf8(word).ok()?)))??;
-    Some(Opcode { flags, ..bare_opcode(lex, op) })
-}
-
-pub fn int_comparison(lex: &mut Lexer<'_>) -> Option<Opcode> {
-    refined_opcode(lex, |word| IntPredicate::from_keyword(word).map(Op::ICmp))
-}
-
-pub fn float_comparison(lex: &mut Lexer<'_>) -> Option<Opcode> {
-    refined_opcode(lex, |word| FloatPredicate::from_keyword(word).map(Op::FCmp))
-}
-
-pub fn atomic_update(lex: &mut Lexer<'_>) -> Option<Opcode> {
-    refined_opcode(lex, |word| RmwOp::from_keyword(word).map(Op::AtomicRmw))
 }

@@ -3,7 +3,8 @@
 use dxil_ir::{AddressSpace, Align, Attributes, BinOp, CastOp, Linkage, Op, Type};
 use logos::Logos;
 
-use super::scan::{self, opcode, qualifier};
+use super::opcode::{self, with_flags};
+use super::scan::{self, qualifier};
 use super::{Attachment, Context, Literal, Name, Opcode, Qualifier, Run, Span, run};
 
 /// A variant that is named `Any…` is never given: its callbacks choose among those that follow it.
@@ -13,11 +14,14 @@ use super::{Attachment, Context, Literal, Name, Opcode, Qualifier, Run, Span, ru
 #[logos(subpattern string = r#"(?-u:"[^"]*")"#)]
 #[logos(subpattern word = r"[-a-zA-Z$._][-a-zA-Z$._0-9]*")]
 #[logos(subpattern name = r"(?&word)|(?&string)")]
-#[repr(u32)]
+// With a smaller tag, tokens are moved in overlapping pieces, which stalls the processor.
+#[repr(u64)]
 pub(crate) enum Token {
-    /// Text that means nothing to the IR. logos would skip it by recursing, which an unoptimised build cannot afford.
+    /// Text that means nothing to the IR. logos would skip it by recursing, which overflows the stack of an
+    /// unoptimised build.
     #[token("\u{feff}")]
-    #[token(";", scan::comment)]
+    #[token(";", scan::rest_of_line)]
+    #[regex(r"uselistorder(_bb)?[ \t]", scan::rest_of_line)]
     #[regex(r"source_filename(?&s)*=(?&s)*(?&string)")]
     #[regex(r"\$(?&name)(?&s)*=(?&s)*comdat(?&s)+[a-z]+")]
     #[regex(r"(,(?&s)*)?(comdat(\(\$(?&name)\))?|section(?&s)*(?&string))")]
@@ -25,7 +29,8 @@ pub(crate) enum Token {
     #[regex(r"(must|no)?tail|ccc|fastcc|spir_func|distinct|align(?&s)+[0-9]+")]
     #[regex(r"noundef|nonnull|immarg|inreg|returned|writable|writeonly|dead_on_unwind|dead_on_return")]
     #[regex(r"convergent|mustprogress|nocallback|nofree|norecurse|nosync|speculatable|willreturn")]
-    #[regex(r"nocreateundeforpoison|nomerge|optnone|optsize|minsize|inlinehint|cold|uwtable")]
+    #[regex(r"nocreateundeforpoison|nomerge|optnone|optsize|minsize|inlinehint|cold|hot|uwtable")]
+    #[regex(r"(no)?builtin|inaccessiblemem(_or_argmem)?only|nodivergencesource|noext|strictfp")]
     #[regex(r"(dereferenceable(_or_null)?|nofpclass|range|captures|initializes|memory)\(", scan::parentheses)]
     #[regex(r"(dead_on_return|elementtype|denormal_fpenv|syncscope)\(", scan::parentheses)]
     // DXIL's atomics are all sequentially consistent.
@@ -142,7 +147,7 @@ pub(crate) enum Token {
     MetadataString(Span),
     #[regex(r"!(Generic)?DI[a-zA-Z]+\(", scan::parentheses)]
     DebugNode,
-    #[regex(r",(?&s)*![a-z][-a-zA-Z$._0-9]*", scan::attachment)]
+    #[regex(r",(?&s)*!([a-z][-a-zA-Z$._0-9]*|DIAssignID(?&s))", scan::attachment)]
     AnyAttachment,
     Attachment(Attachment),
 
@@ -165,9 +170,10 @@ pub(crate) enum Token {
     Type(Type),
     /// Several operands, each with its type.
     Run(Run),
-    /// What follows `load` or `getelementptr`: a type, a comma and all the operands.
+    /// All that follows `alloca`, `load` or `getelementptr`: a type, and the operands.
     Access((Type, Run)),
-    #[regex(r"i[0-9]+", |lex| scan::number(&lex.slice()[1..]), priority = 1)]
+    /// LLVM 23's byte types, such as `b32`, are integers in DXIL.
+    #[regex(r"[ib][0-9]+", |lex| scan::number(&lex.slice()[1..]), priority = 1)]
     IntType(u32),
     VectorType((Type, u32)),
     OpaquePointer(AddressSpace),
@@ -215,67 +221,67 @@ pub(crate) enum Token {
     TypedAttribute(Attributes),
 
     // Opcodes, in classes by the syntax of their operands.
-    #[token("add", |lex| opcode(lex, Op::Binary(BinOp::Add)))]
-    #[token("sub", |lex| opcode(lex, Op::Binary(BinOp::Sub)))]
-    #[token("mul", |lex| opcode(lex, Op::Binary(BinOp::Mul)))]
-    #[token("udiv", |lex| opcode(lex, Op::Binary(BinOp::UDiv)))]
-    #[token("sdiv", |lex| opcode(lex, Op::Binary(BinOp::SDiv)))]
-    #[token("urem", |lex| opcode(lex, Op::Binary(BinOp::URem)))]
-    #[token("srem", |lex| opcode(lex, Op::Binary(BinOp::SRem)))]
-    #[token("shl", |lex| opcode(lex, Op::Binary(BinOp::Shl)))]
-    #[token("lshr", |lex| opcode(lex, Op::Binary(BinOp::LShr)))]
-    #[token("ashr", |lex| opcode(lex, Op::Binary(BinOp::AShr)))]
-    #[token("and", |lex| opcode(lex, Op::Binary(BinOp::And)))]
-    #[token("or", |lex| opcode(lex, Op::Binary(BinOp::Or)))]
-    #[token("xor", |lex| opcode(lex, Op::Binary(BinOp::Xor)))]
-    #[token("fadd", |lex| opcode(lex, Op::Binary(BinOp::FAdd)))]
-    #[token("fsub", |lex| opcode(lex, Op::Binary(BinOp::FSub)))]
-    #[token("fmul", |lex| opcode(lex, Op::Binary(BinOp::FMul)))]
-    #[token("fdiv", |lex| opcode(lex, Op::Binary(BinOp::FDiv)))]
-    #[token("frem", |lex| opcode(lex, Op::Binary(BinOp::FRem)))]
-    #[token("icmp", scan::int_comparison)]
-    #[token("fcmp", scan::float_comparison)]
+    #[token("add", |lex| with_flags(lex, Op::Binary(BinOp::Add)))]
+    #[token("sub", |lex| with_flags(lex, Op::Binary(BinOp::Sub)))]
+    #[token("mul", |lex| with_flags(lex, Op::Binary(BinOp::Mul)))]
+    #[token("udiv", |lex| with_flags(lex, Op::Binary(BinOp::UDiv)))]
+    #[token("sdiv", |lex| with_flags(lex, Op::Binary(BinOp::SDiv)))]
+    #[token("urem", |lex| with_flags(lex, Op::Binary(BinOp::URem)))]
+    #[token("srem", |lex| with_flags(lex, Op::Binary(BinOp::SRem)))]
+    #[token("shl", |lex| with_flags(lex, Op::Binary(BinOp::Shl)))]
+    #[token("lshr", |lex| with_flags(lex, Op::Binary(BinOp::LShr)))]
+    #[token("ashr", |lex| with_flags(lex, Op::Binary(BinOp::AShr)))]
+    #[token("and", |lex| with_flags(lex, Op::Binary(BinOp::And)))]
+    #[token("or", |lex| with_flags(lex, Op::Binary(BinOp::Or)))]
+    #[token("xor", |lex| with_flags(lex, Op::Binary(BinOp::Xor)))]
+    #[token("fadd", |lex| with_flags(lex, Op::Binary(BinOp::FAdd)))]
+    #[token("fsub", |lex| with_flags(lex, Op::Binary(BinOp::FSub)))]
+    #[token("fmul", |lex| with_flags(lex, Op::Binary(BinOp::FMul)))]
+    #[token("fdiv", |lex| with_flags(lex, Op::Binary(BinOp::FDiv)))]
+    #[token("frem", |lex| with_flags(lex, Op::Binary(BinOp::FRem)))]
+    #[token("icmp", opcode::int_comparison)]
+    #[token("fcmp", opcode::float_comparison)]
     Binary(Opcode),
-    #[token("trunc", |lex| opcode(lex, Op::Cast(CastOp::Trunc)))]
-    #[token("zext", |lex| opcode(lex, Op::Cast(CastOp::ZExt)))]
-    #[token("sext", |lex| opcode(lex, Op::Cast(CastOp::SExt)))]
-    #[token("fptoui", |lex| opcode(lex, Op::Cast(CastOp::FpToUi)))]
-    #[token("fptosi", |lex| opcode(lex, Op::Cast(CastOp::FpToSi)))]
-    #[token("uitofp", |lex| opcode(lex, Op::Cast(CastOp::UiToFp)))]
-    #[token("sitofp", |lex| opcode(lex, Op::Cast(CastOp::SiToFp)))]
-    #[token("fptrunc", |lex| opcode(lex, Op::Cast(CastOp::FpTrunc)))]
-    #[token("fpext", |lex| opcode(lex, Op::Cast(CastOp::FpExt)))]
-    #[token("ptrtoint", |lex| opcode(lex, Op::Cast(CastOp::PtrToInt)))]
-    #[token("inttoptr", |lex| opcode(lex, Op::Cast(CastOp::IntToPtr)))]
-    #[token("bitcast", |lex| opcode(lex, Op::Cast(CastOp::Bitcast)))]
-    #[token("addrspacecast", |lex| opcode(lex, Op::Cast(CastOp::AddrSpaceCast)))]
+    #[token("trunc", |lex| with_flags(lex, Op::Cast(CastOp::Trunc)))]
+    #[token("zext", |lex| with_flags(lex, Op::Cast(CastOp::ZExt)))]
+    #[token("sext", |lex| with_flags(lex, Op::Cast(CastOp::SExt)))]
+    #[token("fptoui", |lex| with_flags(lex, Op::Cast(CastOp::FpToUi)))]
+    #[token("fptosi", |lex| with_flags(lex, Op::Cast(CastOp::FpToSi)))]
+    #[token("uitofp", |lex| with_flags(lex, Op::Cast(CastOp::UiToFp)))]
+    #[token("sitofp", |lex| with_flags(lex, Op::Cast(CastOp::SiToFp)))]
+    #[token("fptrunc", |lex| with_flags(lex, Op::Cast(CastOp::FpTrunc)))]
+    #[token("fpext", |lex| with_flags(lex, Op::Cast(CastOp::FpExt)))]
+    #[token("ptrtoint", |lex| with_flags(lex, Op::Cast(CastOp::PtrToInt)))]
+    #[token("inttoptr", |lex| with_flags(lex, Op::Cast(CastOp::IntToPtr)))]
+    #[token("bitcast", |lex| with_flags(lex, Op::Cast(CastOp::Bitcast)))]
+    #[token("addrspacecast", |lex| with_flags(lex, Op::Cast(CastOp::AddrSpaceCast)))]
     Cast(Opcode),
-    #[token("fneg", |lex| opcode(lex, Op::FNeg))]
-    #[token("freeze", |lex| opcode(lex, Op::Freeze))]
-    #[token("select", |lex| opcode(lex, Op::Select))]
-    #[token("extractelement", |lex| opcode(lex, Op::ExtractElement))]
-    #[token("insertelement", |lex| opcode(lex, Op::InsertElement))]
-    #[token("shufflevector", |lex| opcode(lex, Op::ShuffleVector))]
-    #[token("store", |lex| opcode(lex, Op::Store(Align::NONE)))]
-    #[token("cmpxchg", |lex| opcode(lex, Op::CmpXchg))]
-    #[token("atomicrmw", scan::atomic_update)]
-    #[token("br", |lex| opcode(lex, Op::Br))]
-    #[token("ret", |lex| opcode(lex, Op::Ret))]
+    #[token("fneg", |lex| with_flags(lex, Op::FNeg))]
+    #[token("freeze", |lex| with_flags(lex, Op::Freeze))]
+    #[token("select", |lex| with_flags(lex, Op::Select))]
+    #[token("extractelement", |lex| with_flags(lex, Op::ExtractElement))]
+    #[token("insertelement", |lex| with_flags(lex, Op::InsertElement))]
+    #[token("shufflevector", |lex| with_flags(lex, Op::ShuffleVector))]
+    #[token("store", |lex| with_flags(lex, Op::Store(Align::NONE)))]
+    #[token("cmpxchg", |lex| with_flags(lex, Op::CmpXchg))]
+    #[token("atomicrmw", opcode::atomic_update)]
+    #[token("br", |lex| with_flags(lex, Op::Br))]
+    #[token("ret", |lex| with_flags(lex, Op::Ret))]
     Plain(Opcode),
-    #[token("alloca", |lex| opcode(lex, Op::Alloca(Type::VOID, Align::NONE)))]
-    #[token("load", |lex| opcode(lex, Op::Load(Align::NONE)))]
-    #[token("getelementptr", |lex| opcode(lex, Op::Gep(Type::VOID)))]
+    #[token("alloca", |lex| with_flags(lex, Op::Alloca(Type::VOID, Align::NONE)))]
+    #[token("load", |lex| with_flags(lex, Op::Load(Align::NONE)))]
+    #[token("getelementptr", |lex| with_flags(lex, Op::Gep(Type::VOID)))]
     Memory(Opcode),
-    #[token("extractvalue", |lex| opcode(lex, Op::ExtractValue))]
-    #[token("insertvalue", |lex| opcode(lex, Op::InsertValue))]
+    #[token("extractvalue", |lex| with_flags(lex, Op::ExtractValue))]
+    #[token("insertvalue", |lex| with_flags(lex, Op::InsertValue))]
     Member(Opcode),
-    #[regex(r"ret(?&s)+void", |lex| scan::bare_opcode(lex, Op::Ret))]
-    #[token("unreachable", |lex| scan::bare_opcode(lex, Op::Unreachable))]
+    #[regex(r"ret(?&s)+void", |lex| opcode::bare(lex, Op::Ret))]
+    #[token("unreachable", |lex| opcode::bare(lex, Op::Unreachable))]
     Bare(Opcode),
-    #[token("phi", |lex| opcode(lex, Op::Phi))]
+    #[token("phi", |lex| with_flags(lex, Op::Phi))]
     Phi(Opcode),
-    #[regex("(tail )?call", scan::call)]
+    #[regex("(tail )?call", opcode::call)]
     Call(Opcode),
-    #[token("switch", |lex| scan::bare_opcode(lex, Op::Switch))]
+    #[token("switch", |lex| opcode::bare(lex, Op::Switch))]
     Switch(Opcode),
 }

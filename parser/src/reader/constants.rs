@@ -21,8 +21,8 @@ pub(crate) enum Brackets {
 
 #[derive(Default)]
 pub(super) struct State {
-    /// The first few `i32`s, which are most of all constants, so that they are not hashed.
-    small: [Option<Const>; 32],
+    /// The first few `i32`s and `i64`s, which are most of all constants, so that they are not hashed.
+    small: [[Option<Const>; 32]; 2],
     nesting: SecondaryMap<Const, u8>,
 }
 
@@ -43,10 +43,12 @@ impl Reader<'_> {
 
     #[inline]
     pub(super) fn integer(&mut self, ty: Type, at: u32, value: i64) -> Result<Const> {
-        match usize::try_from(value).ok().and_then(|index| self.constants.small.get_mut(index)) {
-            Some(small) if ty == Type::I32 => Ok(*small.get_or_insert_with(|| self.module.i32(value as u32))),
-            _ => self.wide_integer(ty, at, value < 0, value.unsigned_abs().into()),
-        }
+        let small = match (ty, value) {
+            (Type::I32, 0..32) => &mut self.constants.small[0][value as usize],
+            (Type::I64, 0..32) => &mut self.constants.small[1][value as usize],
+            _ => return self.wide_integer(ty, at, value < 0, value.unsigned_abs().into()),
+        };
+        Ok(*small.get_or_insert_with(|| self.module.int(ty, value)))
     }
 
     fn wide_integer(&mut self, ty: Type, at: u32, negative: bool, magnitude: u128) -> Result<Const> {

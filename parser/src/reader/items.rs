@@ -145,9 +145,12 @@ impl Reader<'_> {
     }
 
     pub fn add_parameters(&mut self, run: Run) -> Result<()> {
-        self.shared.take_run(run, |&RunOperand { ty, at, value }| match value {
-            Simple::Local(name) => Ok(self.add_parameter(at, ty, Some(name))),
-            _ => bail!(pos(at), "expected the name of a parameter, such as `%x`"),
+        self.shared.take_run(run, |&RunOperand { ty, at, value }| {
+            let Simple::Local(name) = value else {
+                bail!(pos(at), "expected the name of a parameter, such as `%x`")
+            };
+            self.add_parameter(at, ty, Some(name));
+            Ok(())
         })
     }
 

@@ -152,7 +152,7 @@ impl Reader<'_> {
         Name::Number(self.function.next_number)
     }
 
-    #[inline]
+    #[inline(always)]
     fn define_value(&mut self, at: u32, name: Name, value: Value) -> Result<()> {
         self.note_name(name, value);
         match self.function.values.slot(name).replace(value) {
@@ -195,7 +195,7 @@ impl Reader<'_> {
     }
 
     /// The value that `name` stands for, which is written with type `ty`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn local(&mut self, ty: Type, at: u32, name: Name) -> Result<Value> {
         let known = *self.function.values.slot(name);
         match known {

@@ -26,12 +26,17 @@ impl<'a, T: Copy + Default> Scope<'a, T> {
         self.named.reserve(names);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn slot(&mut self, name: Name) -> &mut T {
         match name {
             Name::Number(number) => self.numbered(number),
-            Name::Text(span) => self.named.entry(&self.text[span.range()]).or_default(),
+            Name::Text(span) => self.named(&self.text[span.range()]),
         }
+    }
+
+    #[inline(never)]
+    fn named(&mut self, name: &'a [u8]) -> &mut T {
+        self.named.entry(name).or_default()
     }
 
     #[inline]

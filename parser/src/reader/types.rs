@@ -15,10 +15,16 @@ pub(crate) struct Fields {
     pub packed: bool,
 }
 
+struct OpenTarget {
+    family: TargetType,
+    types: SmallVec<[Type; 2]>,
+    numbers: SmallVec<[u32; 4]>,
+}
+
 pub(super) struct State<'a> {
     stack: SmallVec<[Type; 16]>,
     /// The `target(…)` types that are still open, the innermost last.
-    targets: SmallVec<[(TargetType, SmallVec<[Type; 2]>, SmallVec<[u32; 4]>); 2]>,
+    targets: SmallVec<[OpenTarget; 2]>,
     /// Each named struct, and whether its definition has been read.
     structs: Scope<'a, Option<(Type, bool)>>,
     /// The structs that were used before their definition, and where.
@@ -103,24 +109,24 @@ impl Reader<'_> {
         let Some(family) = TargetType::from_keyword(self.slice(name)) else {
             bail!(name.pos(), "unknown target type `{}`", self.slice(name));
         };
-        self.types.targets.push((family, SmallVec::new(), SmallVec::new()));
+        self.types.targets.push(OpenTarget { family, types: SmallVec::new(), numbers: SmallVec::new() });
         Ok(())
     }
 
     pub fn push_target_type(&mut self, ty: Type) {
-        self.types.targets.last_mut().expect("a target type is open").1.push(ty);
+        self.types.targets.last_mut().expect("a target type is open").types.push(ty);
     }
 
     pub fn push_target_number(&mut self, at: u32, number: i64) -> Result<()> {
         let Ok(number) = u32::try_from(number) else {
             bail!(pos(at), "a target type's parameter must be 0 to {}", u32::MAX);
         };
-        self.types.targets.last_mut().expect("a target type is open").2.push(number);
+        self.types.targets.last_mut().expect("a target type is open").numbers.push(number);
         Ok(())
     }
 
     pub fn target_type(&mut self, start: u32, end: u32) -> Result<Type> {
-        let (family, types, numbers) = self.types.targets.pop().expect("a target type is open");
+        let OpenTarget { family, types, numbers } = self.types.targets.pop().expect("a target type is open");
         let ty = self.nest(start, &types.clone(), TypeData::Target(family, types, numbers))?;
         self.shared.note_target(Span { start, end }, ty);
         Ok(ty)

@@ -4,7 +4,7 @@
 define i32 @main(i32 %x) !dbg !4 {
     #dbg_value(i32 %x, !5, !DIExpression(DW_OP_LLVM_fragment, 0, 32), !6)
   tail call void @llvm.dbg.value(metadata i32 %x, i64 0, metadata !5, metadata !DIExpression()) #0, !dbg !6
-  %y = add i32 %x, 1, !dbg !6
+  %y = add i32 %x, 1, !dbg !6, !DIAssignID !11
   br label %spin, !dbg !DILocation(line: 2, scope: !4)
 
 spin:
@@ -29,3 +29,4 @@ declare void @llvm.dbg.value(metadata, i64, metadata, metadata) nounwind readnon
 !8 = !{!"llvm.loop.unroll.disable"}
 !9 = !DIGlobalVariableExpression(var: !5, expr: !DIExpression())
 !10 = !{!"a.hlsl"}
+!11 = distinct !DIAssignID()

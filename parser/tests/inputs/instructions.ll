@@ -20,6 +20,7 @@ define i32 @all(ptr byval({ i32, [2 x float] }) %p, <2 x float> %v, i32 %"a b") 
   %seen = load atomic i32, ptr %four acquire, align 4
   %result = call i32 @callee(i32 %old)
   call void @llvm.assume(i1 true) [ "align"(ptr %p, i64 4) ]
+  store b16 7, ptr %p
   ret i32 %result
 
 second:
@@ -32,6 +33,8 @@ second:
 
 add.to:
   unreachable
+
+  uselistorder i32 %later, { 1, 0 }
 }
 
 declare void @before.callee()
