@@ -11,6 +11,7 @@ use dxil_snapshots::generator::Program;
 use dxil_snapshots::interpreter::Device;
 use dxil_snapshots::shrink::shrink;
 use rayon::prelude::*;
+use xshell::{Shell, cmd};
 
 use crate::judges::{Judges, Verdict};
 
@@ -31,6 +32,9 @@ pub struct Args {
     /// Shrink this many programs for each kind of failure
     #[arg(long, value_name = "COUNT", default_value_t = 1)]
     shrink: usize,
+    /// Pipe each program through this shell command first, such as `opt -O3 -S`, and skip those that it refuses
+    #[arg(long, value_name = "COMMAND")]
+    through: Option<String>,
     #[command(flatten)]
     judges: Judges,
 }
@@ -74,17 +78,26 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 impl Campaign<'_> {
+    fn program(&self, seed: u64) -> Result<Program> {
+        let mut program = Program::generate(seed);
+        if let Some(command) = &self.args.through {
+            let sh = Shell::new()?;
+            program.text = cmd!(sh, "sh -c {command}").stdin(&program.text).ignore_stderr().read()?;
+        }
+        Ok(program)
+    }
+
     fn interpret(&mut self, seeds: Range<u64>) -> Vec<u64> {
         let check = |seed| {
-            let program = Program::generate(seed);
-            (seed, program.trial.check_ends(&program.text).map(drop).map_err(|fault| fault.to_string()))
+            let objection = self.objection(Judge::Interpreter, seed, &self.program(seed).ok()?);
+            Some((seed, objection.map_or(Ok(()), Err)))
         };
-        let verdicts: Vec<_> = seeds.into_par_iter().map(check).collect();
+        let verdicts: Vec<_> = seeds.into_par_iter().filter_map(check).collect();
         self.record(Judge::Interpreter, verdicts)
     }
 
     fn submit(&mut self, judge: Judge, seeds: &[u64]) -> Result<Vec<u64>> {
-        let files = seeds.par_iter().map(|&seed| self.write(judge, seed, &Program::generate(seed)));
+        let files = seeds.par_iter().map(|&seed| self.write(judge, seed, &self.program(seed)?));
         let files: Vec<PathBuf> = files.collect::<Result<_>>()?;
         let verdicts = self.ask(judge, &files)?;
         for (file, _) in files.iter().zip(&verdicts).filter(|(_, verdict)| verdict.is_ok()) {
@@ -144,7 +157,8 @@ impl Campaign<'_> {
     }
 
     fn save_shrunk(&self, judge: Judge, kind: &str, seed: u64) -> Result<()> {
-        let program = Program::generate(seed);
+        let program = self.program(seed)?;
+        fs::write(self.folder.join(format!("{seed}-whole.ll")), &program.text)?;
         let objection =
             |text: &str| self.objection(judge, seed, &Program { text: text.into(), ..program.clone() });
         let small =

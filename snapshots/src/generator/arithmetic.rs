@@ -60,6 +60,7 @@ impl Generator {
             0 | 1 if width > 2 => {
                 let count = match self.random.bool() {
                     true => Val::splat(&ty, self.random.u32(..width)),
+                    false if width > 64 => self.with_constant("and", &b, width - 1),
                     false => self.with_constant("urem", &b, width),
                 };
                 let op = self.pick(&["shl", "lshr", "ashr"]);

@@ -169,6 +169,13 @@ impl Generator {
         if self.one_in(3) {
             return self.operand(&I1);
         }
+        if self.random.bool() {
+            // Sure to differ between threads, and from one iteration to the next.
+            let (thread, other) = (self.thread(), self.find(|ty| *ty == I32).unwrap_or(Val::word(0)));
+            let sum = self.binary("add", &thread, &other);
+            let rest = self.with_constant("urem", &sum, 3);
+            return emit!(self, &I1, "icmp eq {rest}, 0");
+        }
         let ty = self.int_type().scalar().clone();
         self.comparison(&ty)
     }

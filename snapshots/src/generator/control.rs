@@ -183,6 +183,11 @@ impl Generator {
             return;
         }
         let trips = if self.random.bool() { self.index(4) } else { Val::word(self.random.u32(..5)) };
+        // Memory that is used both before the loop and in it tempts a pass to carry its value across.
+        let updated = self.writable_place().filter(|_| self.random.bool());
+        if let Some(pointer) = &updated {
+            self.update(pointer);
+        }
         let (first, step) = self.pick(&[(0, 1), (0, 1), (5, 3), (4, -1), (-2, 1)]);
         let span = self.with_constant("mul", &trips, step);
         let end = self.with_constant("add", &span, first);
@@ -212,7 +217,15 @@ impl Generator {
             self.begin_block(&body);
         }
         self.function.loops.push(Loop { exit, latch });
-        let start = self.nested();
+        let start = self.function.scope.len();
+        if let Some(pointer) = &updated {
+            self.update(pointer);
+        }
+        if self.random.bool() {
+            self.function.scope.push((counter.clone(), true));
+            self.jump_statement();
+        }
+        self.nested();
         let Loop { mut exit, mut latch } = self.function.loops.pop().expect("the loop was pushed");
         self.add_edge(&mut latch);
         self.close_scope(start);
@@ -242,6 +255,9 @@ impl Generator {
         line!(self, "br {condition}, label %{taken}, label %{rest}");
         self.begin_block(&taken);
         let start = self.nested();
+        if self.random.bool() {
+            self.wave_statement();
+        }
         if returns {
             self.return_value(start);
         } else {

@@ -62,7 +62,7 @@ impl Generator {
         self.begin_function(None, &[]);
         self.read_seeds();
         self.initialise_shared();
-        self.statements(5, 40);
+        self.statements(3, 30);
         self.exchange_statement();
         self.function
             .scope

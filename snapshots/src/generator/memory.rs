@@ -178,11 +178,23 @@ impl Generator {
         }
     }
 
+    pub(super) fn writable_place(&mut self) -> Option<Val> {
+        let base = self.peek(points_at(|_, region| region.is_writable()))?;
+        Some(if self.one_in(5) { base } else { self.descend(base) })
+    }
+
     pub(super) fn store_statement(&mut self) {
-        if let Some(base) = self.peek(points_at(|_, region| region.is_writable())) {
-            let pointer = if self.one_in(5) { base } else { self.descend(base) };
+        if let Some(pointer) = self.writable_place() {
             self.overwrite(&pointer);
         }
+    }
+
+    /// Reads at `pointer`, and then writes there.
+    pub(super) fn update(&mut self, pointer: &Val) {
+        let inner = self.descend(pointer.clone());
+        let old = self.load(&inner);
+        self.keep(old);
+        self.overwrite(pointer);
     }
 
     /// Reads or writes integers as integers of another width, as LLVM does when it merges or splits accesses.

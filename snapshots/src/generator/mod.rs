@@ -206,8 +206,11 @@ attributes #0 = {{ convergent "hlsl.numthreads"="{threads},1,1" "hlsl.shader"="c
     }
 
     fn declare(&mut self, result: &Ty, name: &str, args: &[&Val]) -> String {
-        // The suffix only has to keep the overloads apart.
-        let unique = format!("llvm.{name}.v{}", self.intrinsics.len());
+        // A suffix only has to keep the overloads apart.
+        let unique = match self.intrinsics.keys().filter(|(_, other, _)| other == name).count() {
+            0 => format!("llvm.{name}"),
+            overloads => format!("llvm.{name}.v{overloads}"),
+        };
         let key = (result.to_string(), name.to_owned(), list(args.iter().map(|arg| &arg.ty)));
         self.intrinsics.entry(key).or_insert(unique).clone()
     }

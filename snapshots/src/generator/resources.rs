@@ -83,6 +83,7 @@ impl Generator {
         self.bind(&CONSTANTS, &layout, 1);
         _ = writeln!(self.globals, "%__cblayout_Constants = type {layout}");
         _ = writeln!(self.globals, "@Constants.cb = internal global {} poison", cbuffer_type());
+        self.globals.push_str("@llvm.compiler.used = appending global [1 x ptr] [ptr @Constants.cb], section \"llvm.metadata\"\n");
         let mut members = vec![Val::new(&I32.pointer(Region::Private), "@Constants.cb")];
         for (_, ty) in layout.members().into_iter().filter(|(_, ty)| !matches!(ty, Ty::Padding(_))) {
             let name = self.fresh("@c");
@@ -160,9 +161,13 @@ impl Generator {
 
     pub(super) fn handle_statement(&mut self) {
         let (bindings, region) = self.pick(&[(&INPUTS[..], Region::Input), (&OUTPUTS[..], Region::Output)]);
-        let binding = &bindings[self.random.usize(..bindings.len())];
-        let handle = self.handle(binding, &Ty::Handle(self.element.clone().into(), region));
-        self.keep(handle);
+        let ty = Ty::Handle(self.element.clone().into(), region);
+        // Two at a time, so that phis and selects have some to choose from.
+        for _ in 0..2 {
+            let binding = &bindings[self.random.usize(..bindings.len())];
+            let handle = self.handle(binding, &ty);
+            self.keep(handle);
+        }
     }
 
     pub(super) fn element_statement(&mut self) {
