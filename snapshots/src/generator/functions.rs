@@ -88,7 +88,7 @@ impl Generator {
     fn argument(&mut self, ty: &Ty) -> Val {
         while self.peek(|known| known == ty).is_none() {
             match ty {
-                Ty::Pointer(target, _) => self.define_local(target),
+                Ty::Pointer(target, _) => _ = self.define_local(target),
                 Ty::Handle(..) => self.handle_statement(),
                 _ => break,
             }

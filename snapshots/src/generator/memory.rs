@@ -13,7 +13,7 @@ pub fn target(pointer: &Val) -> (&Ty, Region) {
     }
 }
 
-fn points_at(fits: impl Fn(&Ty, Region) -> bool) -> impl Fn(&Ty) -> bool {
+pub fn points_at(fits: impl Fn(&Ty, Region) -> bool) -> impl Fn(&Ty) -> bool {
     move |ty| matches!(ty, Ty::Pointer(target, region) if fits(target, *region))
 }
 
@@ -41,14 +41,20 @@ impl Generator {
         self.define_local(&ty);
     }
 
-    pub(super) fn define_local(&mut self, ty: &Ty) {
+    pub(super) fn allocate(&mut self, ty: &Ty, align: u32) -> Val {
         let local = Val::new(&ty.pointer(Region::Private), self.fresh("%local"));
-        _ = writeln!(self.function.allocas, "  {} = alloca {ty}, align {}", local.name, ty.align());
+        _ = writeln!(self.function.allocas, "  {} = alloca {ty}, align {align}", local.name);
+        local
+    }
+
+    pub(super) fn define_local(&mut self, ty: &Ty) -> Val {
+        let local = self.allocate(ty, ty.align());
         if self.one_in(3) {
             self.intrinsic(&void(), "lifetime.start", &[&local]);
         }
         self.overwrite(&local);
-        self.keep(local);
+        self.keep(local.clone());
+        local
     }
 
     /// Writes all of what `pointer` points at.
@@ -57,7 +63,7 @@ impl Generator {
         let (size, volatile) = (Val::word(ty.size()), Val::splat(&I1, 0));
         // A buffer is compared bit by bit, which would show padding and the sign of a zero.
         let is_exposed = region == Region::Output && !ty.is_plain_bits();
-        let source = self.peek(points_at(|other, from| other == ty && from != Region::Cbuffer));
+        let source = self.peek(points_at(|other, _| other == ty));
         match (self.random.u32(..5), source) {
             (0 | 1, Some(source)) if !is_exposed => {
                 // Two places of one type are the same or apart, and `memcpy` allows both.

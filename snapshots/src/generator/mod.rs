@@ -25,6 +25,7 @@ mod control;
 mod functions;
 mod memory;
 mod resources;
+mod storage;
 mod threads;
 mod types;
 
