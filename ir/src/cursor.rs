@@ -26,6 +26,8 @@ pub struct Cursor<'a> {
     pub pos: SourcePos,
     /// The fast-math flags and `precise` mark that new float operations get.
     pub math: Flags,
+    /// Whether [`compose`](Self::compose) gives an [`Op::Bundle`], which no placed instruction may be left using.
+    pub makes_bundles: bool,
     place: Place,
 }
 
@@ -33,7 +35,14 @@ pub struct Cursor<'a> {
 impl<'a> Cursor<'a> {
     /// A cursor that is at no place yet.
     pub fn new(module: &'a mut Module, body: &'a mut Body) -> Self {
-        Self { module, body, pos: SourcePos::NONE, math: Flags::empty(), place: Place::Nowhere }
+        Self {
+            module,
+            body,
+            pos: SourcePos::NONE,
+            math: Flags::empty(),
+            makes_bundles: false,
+            place: Place::Nowhere,
+        }
     }
 
     /// Goes before `inst`, and takes on its source position and fast-math flags.
@@ -112,6 +121,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The value of an operation: a simpler one if it folds, or else a new instruction.
+    #[inline]
     pub fn emit(&mut self, op: Op, ty: Type, flags: Flags, args: &[Value]) -> Value {
         self.fold(op, ty, flags, args).unwrap_or_else(|| self.insert(op, ty, flags, args).into())
     }
@@ -199,6 +209,14 @@ impl Cursor<'_> {
 
     /// `a op b`, where `a` is a scalar integer and `b` a constant.
     pub fn binary_imm(&mut self, op: BinOp, a: Value, b: impl Into<i128>) -> Value {
+        let b = b.into();
+        // Address arithmetic asks for these all the time.
+        if matches!(
+            (op, b),
+            (BinOp::Add | BinOp::Shl | BinOp::LShr, 0) | (BinOp::Mul | BinOp::UDiv, 1) | (BinOp::And, -1)
+        ) {
+            return a;
+        }
         let b = self.int(self.ty(a), b);
         self.binary(op, a, b)
     }
@@ -238,19 +256,31 @@ impl Cursor<'_> {
     }
 
     /// The member at `index` of a vector, array or struct.
+    #[inline]
     pub fn extract(&mut self, whole: Value, index: u32) -> Value {
+        match self.def(whole) {
+            Some((bundle, Op::Bundle)) => self.body.arg(bundle, index as usize),
+            _ => self.extract_from_whole(whole, index),
+        }
+    }
+
+    fn extract_from_whole(&mut self, whole: Value, index: u32) -> Value {
         let ty = self.ty(whole);
         let op = if self.module.types.lanes(ty).is_some() { Op::ExtractElement } else { Op::ExtractValue };
         let member = self.module.types.member(ty, index).expect("the value has this member");
         let index = self.i32(index);
-        self.emit(op, member, Flags::empty(), &[whole, index])
+        match self.def(whole) {
+            Some((_, Op::Dx(_))) => self.insert(op, member, Flags::empty(), &[whole, index]).into(),
+            _ => self.emit(op, member, Flags::empty(), &[whole, index]),
+        }
     }
 
     /// The lanes of a vector, or a scalar alone.
     pub fn lanes(&mut self, value: Value) -> Values {
-        match self.module.types.lanes(self.ty(value)) {
-            Some(len) => (0..len).map(|lane| self.extract(value, lane)).collect(),
-            None => Values::from_slice(&[value]),
+        match (self.module.types.lanes(self.ty(value)), self.def(value)) {
+            (Some(_), Some((bundle, Op::Bundle))) => self.body.args(bundle),
+            (Some(len), _) => (0..len).map(|lane| self.extract(value, lane)).collect(),
+            (None, _) => Values::from_slice(&[value]),
         }
     }
 
@@ -259,6 +289,21 @@ impl Cursor<'_> {
         if self.module.types.member_count(ty).is_none() {
             return members[0];
         }
+        if self.makes_bundles {
+            return self.body.create(InstData::new(Op::Bundle, ty), members).into();
+        }
+        self.insert_members(ty, members)
+    }
+
+    /// `value`, built by instructions if it is a bundle.
+    pub fn unbundle(&mut self, value: Value) -> Value {
+        let Some((bundle, Op::Bundle)) = self.def(value) else { return value };
+        let members: Values =
+            self.body.args(bundle).into_iter().map(|member| self.unbundle(member)).collect();
+        self.insert_members(self.body[bundle].ty, &members)
+    }
+
+    fn insert_members(&mut self, ty: Type, members: &[Value]) -> Value {
         if members.iter().all(|member| member.as_const().is_some()) {
             return self.module.aggregate(ty, members.iter().filter_map(|member| member.as_const())).into();
         }

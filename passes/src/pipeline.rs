@@ -67,6 +67,7 @@ passes! {
     RESOURCE_ACCESS "dxil-resource-access" resources::access "Turns accesses to resources into DXIL operations";
     INTRINSIC_EXPANSION "dxil-intrinsic-expansion" lower::intrinsics "Writes arithmetic and wave intrinsics as DXIL operations";
     SCALARIZER "scalarizer" lower::scalarizer "Replaces vectors, arrays and structs with their scalars";
+    SCALAR_OPS "dxil-scalar-ops" lower::scalar_ops "Does the three above in one sweep";
     INSTSIMPLIFY "instsimplify" optimize::instsimplify "Folds constants, simplifies algebra and follows known branches";
     EARLY_CSE "early-cse" optimize::early_cse "Does that, computes each value once, and forwards stores to loads";
     DCE "dce" optimize::dce "Removes instructions that no effect depends on";
@@ -104,9 +105,7 @@ const FLATTEN: &[Pass] = &[
     MEM_INTRINSICS,
     SROA,
     SIGNATURES,
-    RESOURCE_ACCESS,
-    INTRINSIC_EXPANSION,
-    SCALARIZER,
+    SCALAR_OPS,
 ];
 
 /// Handles and variables are given their last form as late as possible, when most have been folded away.

@@ -1,6 +1,6 @@
 ; Variables and elements have their own type, and a parameter the one that it is used as.
-target triple = "dxil-pc-shadermodel6.5-compute"
-
+; target: lib_6_5
+; passes: dxil-translate-metadata, dxil-typed-pointers
 @shared = addrspace(3) global [4 x float] undef
 
 define void @f(ptr %out, i32 %i) {

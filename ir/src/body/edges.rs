@@ -43,7 +43,7 @@ impl Body {
         let phi = self.create(InstData::new(Op::Phi, ty), &[]);
         match self.layout.first_inst(block) {
             Some(first) => {
-                self[phi].pos = self[first].pos;
+                self.insts[phi].pos = self[first].pos;
                 self.layout.insert_inst(phi, first);
             }
             None => self.layout.append_inst(phi, block),

@@ -30,6 +30,8 @@ pub struct Layout {
     blocks: PrimaryMap<Block, BlockLinks>,
     first: PackedOption<Block>,
     last: PackedOption<Block>,
+    /// Counts the instructions that have been placed or removed.
+    pub(super) edits: u32,
 }
 
 impl Layout {
@@ -164,6 +166,7 @@ impl Layout {
     #[inline]
     fn link_inst(&mut self, inst: Inst, block: Block, prev: Option<Inst>, next: Option<Inst>) {
         debug_assert!(self.block_of(inst).is_none(), "{inst} is placed twice");
+        self.edits = self.edits.wrapping_add(1);
         self.insts[inst] = InstLinks { block: block.into(), prev: prev.into(), next: next.into() };
         *prev.map_or(&mut self.blocks[block].first, |prev| &mut self.insts[prev].next) = inst.into();
         *next.map_or(&mut self.blocks[block].last, |next| &mut self.insts[next].prev) = inst.into();
@@ -174,6 +177,7 @@ impl Layout {
     pub fn remove_inst(&mut self, inst: Inst) {
         let InstLinks { block, prev, next } = std::mem::take(&mut self.insts[inst]);
         let Some(block) = block.expand() else { return };
+        self.edits = self.edits.wrapping_add(1);
         *prev.expand().map_or(&mut self.blocks[block].first, |prev| &mut self.insts[prev].next) = next;
         *next.expand().map_or(&mut self.blocks[block].last, |next| &mut self.insts[next].prev) = prev;
     }

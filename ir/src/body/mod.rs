@@ -3,18 +3,23 @@
 //! There are no use lists. [`Body::replace`] records `old -> new`, operands are resolved through those
 //! records as they are read, and one sweep rewrites them when the edit ends.
 
+mod census;
 mod edges;
 mod layout;
+mod pool;
 mod value;
 
 use std::ops::{Index, IndexMut};
 
 use cranelift_entity::packed_option::PackedOption;
-use cranelift_entity::{EntityList, ListPool, PrimaryMap, SecondaryMap};
+use cranelift_entity::{EntityRef, PrimaryMap};
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
+use census::Census;
+pub use census::{Kinds, Tidy};
 pub use layout::Layout;
+use pool::{List, Pool};
 pub use value::*;
 
 use crate::{Flags, Hints, Module, Op, SourcePos, Symbol, Type, TypeList};
@@ -35,7 +40,7 @@ pub struct InstData {
     pub hints: Hints,
     /// Where it came from.
     pub pos: SourcePos,
-    args: EntityList<Value>,
+    args: List,
 }
 
 impl InstData {
@@ -48,7 +53,7 @@ impl InstData {
             flags: Flags::empty(),
             hints: Hints::NONE,
             pos: SourcePos::NONE,
-            args: EntityList::new(),
+            args: List::default(),
         }
     }
 
@@ -70,9 +75,10 @@ pub struct Body {
     /// never reach the container.
     pub names: HashMap<Value, Symbol>,
     insts: PrimaryMap<Inst, InstData>,
-    pool: ListPool<Value>,
-    replacements: SecondaryMap<Inst, PackedOption<Value>>,
-    has_replacements: bool,
+    pool: Pool,
+    /// By instruction. It is empty when no replacement is pending.
+    replacements: Vec<PackedOption<Value>>,
+    census: Census,
 }
 
 impl Body {
@@ -83,9 +89,7 @@ impl Body {
 
     /// Makes room for `insts` more instructions.
     pub fn reserve(&mut self, insts: usize) {
-        if self.insts.is_empty() {
-            self.pool = ListPool::with_capacity(insts * 5);
-        }
+        self.pool.reserve(insts * 4);
         self.insts.reserve(insts);
         self.layout.reserve(insts);
     }
@@ -100,20 +104,22 @@ impl Body {
     #[inline]
     pub fn create(&mut self, data: InstData, args: &[Value]) -> Inst {
         self.layout.register_inst();
-        self.insts.push(InstData { args: EntityList::from_slice(args, &mut self.pool), ..data })
+        self.census.kinds |= data.op.kind();
+        self.insts.push(InstData { args: self.pool.add(args), ..data })
     }
 
     /// Makes `inst` another instruction, in the same place and with the same users.
     #[inline]
     pub fn redefine(&mut self, inst: Inst, data: InstData, args: &[Value]) {
         self.insts[inst] = InstData { args: self.insts[inst].args, ..data };
+        self.census.kinds |= data.op.kind();
         self.set_args(inst, args);
     }
 
     /// The operands of `inst` as they are stored, which is right when no replacement is pending.
     #[inline]
     pub fn stored_args(&self, inst: Inst) -> &[Value] {
-        self.insts[inst].args.as_slice(&self.pool)
+        self.pool.get(self.insts[inst].args)
     }
 
     /// The operands of `inst`.
@@ -126,7 +132,7 @@ impl Body {
     #[inline]
     pub fn args(&self, inst: Inst) -> Values {
         let mut args = Values::from_slice(self.stored_args(inst));
-        if self.has_replacements {
+        if !self.replacements.is_empty() {
             args.iter_mut().for_each(|arg| *arg = self.resolve(*arg));
         }
         args
@@ -155,8 +161,9 @@ impl Body {
     /// The operands of `inst`, to change in place.
     #[inline]
     pub fn args_mut(&mut self, inst: Inst) -> &mut [Value] {
-        let args = self.insts[inst].args.as_mut_slice(&mut self.pool);
-        if self.has_replacements {
+        self.census.edits = self.census.edits.wrapping_add(1);
+        let args = self.pool.get_mut(self.insts[inst].args);
+        if !self.replacements.is_empty() {
             args.iter_mut().for_each(|arg| *arg = resolve(&self.replacements, *arg));
         }
         args
@@ -165,19 +172,16 @@ impl Body {
     /// Sets all the operands of `inst`.
     #[inline]
     pub fn set_args(&mut self, inst: Inst, args: &[Value]) {
-        let list = &mut self.insts[inst].args;
-        match list.as_mut_slice(&mut self.pool) {
+        match self.args_mut(inst) {
             stored if stored.len() == args.len() => stored.copy_from_slice(args),
-            _ => {
-                list.clear(&mut self.pool);
-                *list = EntityList::from_slice(args, &mut self.pool);
-            }
+            _ => self.insts[inst].args = self.pool.add(args),
         }
     }
 
     /// Adds operands to the end of `inst`.
     pub fn push_args<const N: usize>(&mut self, inst: Inst, args: [Value; N]) {
-        self.insts[inst].args.extend(args, &mut self.pool);
+        self.census.edits = self.census.edits.wrapping_add(1);
+        args.into_iter().for_each(|arg| self.pool.push(&mut self.insts[inst].args, arg));
     }
 
     /// Removes `inst`, and has its users use `value`, which takes over its name.
@@ -186,8 +190,10 @@ impl Body {
         let value = self.resolve(value);
         debug_assert_ne!(value, inst.into(), "an instruction cannot replace itself");
         self.layout.remove_inst(inst);
-        self.replacements[inst] = value.into();
-        self.has_replacements = true;
+        if self.replacements.len() <= inst.index() {
+            self.replacements.resize(self.insts.len(), None.into());
+        }
+        self.replacements[inst.index()] = value.into();
         if value.as_inst().is_some() {
             self.copy_name(inst.into(), value);
         }
@@ -206,23 +212,29 @@ impl Body {
     /// What stands for `value` after the pending replacements.
     #[inline]
     pub fn resolve(&self, value: Value) -> Value {
-        if self.has_replacements { resolve(&self.replacements, value) } else { value }
+        resolve(&self.replacements, value)
     }
 
     /// Rewrites every operand that has been replaced. [`Module::edit`] ends with this.
     pub fn apply_replacements(&mut self) {
-        if !std::mem::take(&mut self.has_replacements) {
+        if self.replacements.is_empty() {
             return;
         }
-        for inst in self.layout.insts() {
-            for arg in self.insts[inst].args.as_mut_slice(&mut self.pool) {
-                let value = resolve(&self.replacements, *arg);
-                // Shortening the chain keeps a long run of replacements linear.
-                while let Some(step) = arg.as_inst().filter(|_| *arg != value) {
-                    *arg = std::mem::replace(&mut self.replacements[step], value.into()).unwrap();
+        let mut kinds = Kinds::empty();
+        for block in self.layout.blocks() {
+            for inst in self.layout.block_insts(block) {
+                let data = &self.insts[inst];
+                kinds |= data.op.kind();
+                for arg in self.pool.get_mut(data.args) {
+                    let value = resolve(&self.replacements, *arg);
+                    // Shortening the chain keeps a long run of replacements linear.
+                    while *arg != value {
+                        *arg = std::mem::replace(&mut self.replacements[arg.index()], value.into()).unwrap();
+                    }
                 }
             }
         }
+        self.census.kinds = kinds;
         self.replacements.clear();
     }
 
@@ -238,9 +250,10 @@ impl Body {
     }
 }
 
+/// An instruction's value is its index, and every other value is far past the table.
 #[inline]
-fn resolve(replacements: &SecondaryMap<Inst, PackedOption<Value>>, mut value: Value) -> Value {
-    while let Some(next) = value.as_inst().and_then(|inst| replacements[inst].expand()) {
+fn resolve(replacements: &[PackedOption<Value>], mut value: Value) -> Value {
+    while let Some(next) = replacements.get(value.index()).and_then(|next| next.expand()) {
         value = next;
     }
     value
@@ -258,6 +271,7 @@ impl Index<Inst> for Body {
 impl IndexMut<Inst> for Body {
     #[inline]
     fn index_mut(&mut self, inst: Inst) -> &mut InstData {
+        (self.census.kinds, self.census.edits) = (Kinds::all(), self.census.edits.wrapping_add(1));
         &mut self.insts[inst]
     }
 }

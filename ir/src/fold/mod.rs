@@ -9,9 +9,27 @@ mod known_bits;
 
 use crate::{BinOp, CastOp, Cursor, DxOp, Flags, FloatPredicate, Intrinsic, Op, Type, Value};
 
+impl Op {
+    /// Whether the folder has any rule for this operation when it gives a `ty`.
+    #[inline]
+    pub fn may_fold(self, ty: Type) -> bool {
+        match self {
+            Self::Dx(_) => ty.is_builtin() && ty != Type::VOID || self.effects().is_empty(),
+            Self::Intrinsic(intrinsic) => intrinsic == Intrinsic::NonUniformIndex,
+            Self::Alloca(..) | Self::Load(_) | Self::Store(_) | Self::Phi | Self::Call(_) => false,
+            _ => ty != Type::VOID,
+        }
+    }
+}
+
 impl Cursor<'_> {
     /// A simpler value that equals the operation, if there is one. It may be a new instruction, added here.
+    #[inline]
     pub fn fold(&mut self, op: Op, ty: Type, flags: Flags, args: &[Value]) -> Option<Value> {
+        if op.may_fold(ty) { self.try_rules(op, ty, flags, args) } else { None }
+    }
+
+    fn try_rules(&mut self, op: Op, ty: Type, flags: Flags, args: &[Value]) -> Option<Value> {
         match (op, args) {
             (Op::ExtractElement | Op::ExtractValue, &[whole, index]) => self.fold_extract(ty, whole, index),
             (Op::Gep(_), [pointer, indices @ ..]) => {
@@ -64,6 +82,9 @@ impl Cursor<'_> {
     }
 
     fn fold_extract(&mut self, ty: Type, mut whole: Value, index: Value) -> Option<Value> {
+        if let Some((_, Op::Dx(_))) = self.def(whole) {
+            return None;
+        }
         let mut index = u32::try_from(self.bits(index)?).unwrap_or(u32::MAX);
         let len = self.module.types.member_count(self.ty(whole))?;
         if index >= len {

@@ -57,18 +57,23 @@ pub enum ConstKind {
     Expr(Op, Flags, ConstList),
 }
 
+const SMALL: usize = 31;
+
 /// The constants of a module. Index it with a [`Const`].
 #[derive(Clone, Debug)]
 pub struct Constants {
     entries: Arena<ConstData, Const>,
     table: HashTable<Const>,
+    /// For each scalar type, its small numbers and then its `undef`, which are most of all lookups. 0 is unknown.
+    common: [[u16; SMALL + 1]; Type::PTR.0 as usize],
     hasher: DefaultHashBuilder,
 }
 
 impl Default for Constants {
     fn default() -> Self {
         let (entries, table) = (Arena::with_capacity(56), HashTable::with_capacity(56));
-        let mut constants = Self { entries, table, hasher: DefaultHashBuilder::default() };
+        let mut constants =
+            Self { entries, table, common: Default::default(), hasher: DefaultHashBuilder::default() };
         for bit in [0, 1] {
             constants.intern(Type::I1, ConstKind::Bits(bit));
         }
@@ -88,6 +93,23 @@ impl Constants {
     /// The id of a constant. [`Module::int`] and its neighbours are the easier way to most.
     #[inline]
     pub fn intern(&mut self, ty: Type, kind: ConstKind) -> Const {
+        let slot = match kind {
+            ConstKind::Bits(bits) if bits < SMALL as u128 && ty < Type::PTR => bits as usize,
+            ConstKind::Undef if ty < Type::PTR => SMALL,
+            _ => return self.look_up(ty, kind),
+        };
+        match self.common[ty.0 as usize][slot] {
+            0 => {
+                let constant = self.look_up(ty, kind);
+                self.common[ty.0 as usize][slot] = constant.0.try_into().unwrap_or(0);
+                constant
+            }
+            known => Const(known.into()),
+        }
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, ty: Type, kind: ConstKind) -> Const {
         let data = ConstData { ty, kind };
         let code = hash(&self.hasher, &data);
         match self.table.find(code, |&known| self[known] == data) {
@@ -208,6 +230,7 @@ impl Module {
     }
 
     /// `undef` of type `ty`.
+    #[inline]
     pub fn undef(&mut self, ty: Type) -> Const {
         self.constants.intern(ty, ConstKind::Undef)
     }

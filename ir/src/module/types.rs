@@ -128,6 +128,12 @@ builtin_types! {
 }
 
 impl Type {
+    /// Whether it is one of the constants above, none of which has members.
+    #[inline]
+    pub fn is_builtin(self) -> bool {
+        self <= Self::METADATA
+    }
+
     /// Whether this is `half`, `float` or `double`.
     #[inline]
     pub fn is_float(self) -> bool {
@@ -146,6 +152,8 @@ pub(super) struct TypeEntry {
 pub struct Types {
     pub(super) entries: Arena<TypeEntry, Type>,
     pub(super) data_layout: DataLayout,
+    /// The `%dx.types.Handle` and, by overload, the `ResRet` that nearly every DXIL operation names.
+    pub(crate) dx_structs: [Option<Type>; Type::PTR.0 as usize],
     table: HashTable<Type>,
     hasher: DefaultHashBuilder,
 }
@@ -155,6 +163,7 @@ impl Default for Types {
         let mut types = Self {
             entries: Arena::with_capacity(48),
             data_layout: DataLayout::default(),
+            dx_structs: Default::default(),
             table: HashTable::with_capacity(28),
             hasher: DefaultHashBuilder::default(),
         };

@@ -128,7 +128,22 @@ fn scalar_overload(ty: Type) -> Option<(u8, &'static str)> {
 
 impl Module {
     /// The type that `slot` stands for in a call with this `overload`.
+    #[inline]
     pub fn dx_type(&mut self, slot: DxType, overload: Type) -> Type {
+        let index = match slot {
+            DxType::Fixed(ty) => return ty,
+            DxType::Overload => return overload,
+            DxType::Handle => Type::VOID.0,
+            DxType::ResRet if (Type::I1..Type::PTR).contains(&overload) => overload.0,
+            _ => return self.make_dx_type(slot, overload),
+        } as usize;
+        self.types.dx_structs[index].unwrap_or_else(|| {
+            let made = self.make_dx_type(slot, overload);
+            *self.types.dx_structs[index].insert(made)
+        })
+    }
+
+    fn make_dx_type(&mut self, slot: DxType, overload: Type) -> Type {
         let suffix = scalar_overload(overload).map_or("", |(_, suffix)| suffix);
         match slot {
             DxType::Fixed(ty) => ty,

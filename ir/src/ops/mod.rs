@@ -56,6 +56,9 @@ pub enum Op {
     AtomicRmw(RmwOp),
     /// `pointer, expected, new`. Gives `{ old, i1 }`.
     CmpXchg,
+    /// The members of a vector, array or struct. It is never placed in a block: it stands for a value whose
+    /// members are at hand, while [`Cursor::makes_bundles`](crate::Cursor::makes_bundles) is set.
+    Bundle,
     /// `value, block` for each edge into the block.
     Phi,
     /// The arguments.

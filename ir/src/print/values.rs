@@ -180,6 +180,7 @@ pub(super) fn opcode(op: Op) -> &'static str {
         Op::Switch => "switch",
         Op::Ret => "ret",
         Op::Unreachable => "unreachable",
+        Op::Bundle => "bundle",
     }
 }
 

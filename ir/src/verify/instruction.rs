@@ -265,6 +265,7 @@ fn rule(op: Op) -> String {
         }
         Op::Ret => ("ret", "takes at most one value"),
         Op::Unreachable => ("unreachable", "takes nothing"),
+        Op::Bundle => ("bundle", "is never placed in a block"),
         Op::Call(_) | Op::Intrinsic(_) | Op::Dx(_) => ("call", "must match its callee"),
     };
     format!("`{name}` {rule}")

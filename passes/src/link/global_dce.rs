@@ -64,7 +64,13 @@ impl Uses {
         roots.into_iter().for_each(|root| uses.note_function(root));
         while let Some(function) = uses.pending.pop() {
             let Some(body) = &module.functions[function].body else { continue };
-            for inst in body.layout.insts() {
+
+            let takes_address = |op| match op {
+                Op::Dx(op) => op.info().overloads == "u",
+                Op::Binary(_) | Op::ExtractValue => false,
+                _ => true,
+            };
+            for inst in body.layout.insts().filter(|&inst| takes_address(body[inst].op)) {
                 if let Op::Call(callee) = body[inst].op {
                     uses.note_function(callee);
                 }

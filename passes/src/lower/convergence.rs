@@ -12,7 +12,7 @@
 //! ```
 
 use dxil_ir::analysis::Dominators;
-use dxil_ir::{Block, Body, Cursor, Inst, Intrinsic, Module, Op, Result, Type};
+use dxil_ir::{Block, Body, Cursor, Inst, Intrinsic, Kinds, Module, Op, Result, Type};
 
 use crate::Context;
 use crate::analysis::Loops;
@@ -26,6 +26,9 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
 }
 
 pub(crate) fn drop_tokens(cursor: &mut Cursor<'_>) -> Result<()> {
+    if !cursor.body.may_have(Kinds::TOKEN) {
+        return Ok(());
+    }
     visit_insts(cursor, |cursor, inst| {
         if cursor.body[inst].ty == Type::TOKEN {
             cursor.body.layout.remove_inst(inst);
@@ -48,6 +51,9 @@ fn loop_token(body: &Body, inst: Inst) -> Option<Inst> {
 
 /// Adds the edges that keep convergent operations in their loops. Returns whether any was missing.
 pub(crate) fn keep_in_loops(cursor: &mut Cursor<'_>) -> bool {
+    if !cursor.body.may_have(Kinds::TOKEN) {
+        return false;
+    }
     let body = &mut *cursor.body;
     let is_bound = |&inst: &Inst| loop_token(body, inst).is_some() && body[inst].ty != Type::TOKEN;
     let bound: Vec<Inst> = body.layout.insts().filter(is_bound).collect();

@@ -9,7 +9,9 @@
 //! call void @llvm.lifetime.start(ptr %array)              store [4 x i32] undef, ptr %array
 //! ```
 
-use dxil_ir::{Cursor, DxOp, Effects, Inst, Intrinsic, Module, Op, Result, ShaderModel, Type, bail};
+use dxil_ir::{
+    Body, Cursor, DxOp, Effects, Inst, Intrinsic, Kinds, Module, Op, Result, ShaderModel, Type, bail,
+};
 
 use super::intrinsics;
 use crate::Context;
@@ -38,6 +40,9 @@ pub(crate) fn run(module: &mut Module, context: &Context) -> Result<()> {
     handles::lower(module)?;
     let model = module.require_target()?.model;
     module.edit_bodies(|cursor| {
+        if !cursor.body.may_have(Kinds::LIFETIME | Kinds::ADDRESS) {
+            return Ok(());
+        }
         visit_insts(cursor, |cursor, inst| match cursor.body[inst].op {
             Op::Intrinsic(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd) => {
                 lower_marker(cursor.before(inst), inst, model);
@@ -56,15 +61,17 @@ pub(crate) fn run(module: &mut Module, context: &Context) -> Result<()> {
 
 /// Whether anything is left that the passes before this one remove.
 fn has_earlier_work(module: &Module) -> bool {
-    use Intrinsic::*;
-    let is_left = |op, ty| match op {
-        Op::Intrinsic(
-            HandleFromBinding | HandleFromHeap | NonUniformIndex | Break | LifetimeStart | LifetimeEnd,
-        ) => false,
-        Op::Intrinsic(_) => true,
-        _ => module.types.is_resource(ty),
+    let carries_handle = |body: &Body, inst| {
+        body[inst].op.kind().intersects(Kinds::ACCESS | Kinds::MERGE)
+            && module.types.is_resource(body[inst].ty)
     };
-    module.bodies().any(|(_, body)| body.layout.insts().any(|inst| is_left(body[inst].op, body[inst].ty)))
+    module.bodies().any(|(_, body)| {
+        body.may_have(Kinds::INTRINSIC | Kinds::ACCESS | Kinds::MERGE)
+            && body
+                .layout
+                .insts()
+                .any(|inst| body[inst].op.kind().contains(Kinds::INTRINSIC) || carries_handle(body, inst))
+    })
 }
 
 /// Lets the users of single lanes take them straight from the operations, and drops what nothing then needs.

@@ -164,10 +164,10 @@ fn may_be_undefined(cursor: &Cursor<'_>, inst: Inst, index: usize) -> bool {
         op => return matches!(op, Op::InsertElement | Op::InsertValue | Op::ShuffleVector) && index == 0,
     };
     let params = op.info().params;
-    let position = |name| params.iter().position(|param| param.name == name);
+
     match params.get(index).map(|param| (param.ty, param.name)) {
         // A store's values, as far as its mask goes.
-        Some((DxType::Overload, _)) if let Some((first, mask)) = position("value0").zip(position("mask")) => {
+        Some((DxType::Overload, _)) if let Some((first, mask)) = stored_values(op) => {
             cursor.as_u32(cursor.body.arg(inst, mask)).is_some_and(|mask| mask >> (index - first) & 1 == 0)
         }
         Some((DxType::Overload, _)) => op == DxOp::CalculateLOD,
@@ -175,5 +175,14 @@ fn may_be_undefined(cursor: &Cursor<'_>, inst: Inst, index: usize) -> bool {
         Some((_, "offset0")) if matches!(op, DxOp::AtomicBinOp | DxOp::AtomicCompareExchange) => false,
         // Which further coordinates a resource takes depends on its kind.
         _ => op == DxOp::LoadInput || params.first().is_some_and(|first| first.ty == DxType::Handle),
+    }
+}
+
+/// Where a store has its first value and its mask.
+fn stored_values(op: DxOp) -> Option<(usize, usize)> {
+    match op {
+        DxOp::BufferStore | DxOp::RawBufferStore => Some((3, 7)),
+        DxOp::TextureStore | DxOp::TextureStoreSample => Some((4, 8)),
+        _ => None,
     }
 }

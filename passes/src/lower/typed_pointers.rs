@@ -1,7 +1,7 @@
 //! `dxil-typed-pointers`: gives every pointer the pointee type that LLVM 3.7 needs.
 //!
 //! Requires that each block follows its dominators, and that no phi or select has pointers. A variable and an
-//! element have their own type. A parameter has the type that it is first used as, and a use that wants another
+//! element have their own type. A parameter has the largest type that it is used as, and a use that wants another
 //! gets a cast.
 //!
 //! ```llvm
@@ -10,8 +10,8 @@
 //! ```
 
 use dxil_ir::{
-    AddressSpace, CastOp, Const, ConstKind, ConstList, Cursor, Flags, FuncId, Inst, Module, Op, Result, Type,
-    TypeData, Value, ValueKind, bail,
+    AddressSpace, CastOp, Const, ConstKind, ConstList, Cursor, Flags, FuncId, Inst, Kinds, Module, Op,
+    Result, Type, TypeData, Value, ValueKind, bail,
 };
 
 use crate::Context;
@@ -26,8 +26,11 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
     for function in module.live_functions().map(|(id, _)| id).collect::<Vec<_>>() {
         type_parameters(module, function)?;
     }
-    module.edit_bodies(|cursor| visit_insts(cursor, type_instruction))?;
-    module.map_metadata_constants(type_constant);
+    let pointers = Kinds::VARIABLE | Kinds::ACCESS | Kinds::ADDRESS | Kinds::CALL | Kinds::CAST;
+    module.edit_bodies(|cursor| {
+        if cursor.body.may_have(pointers) { visit_insts(cursor, type_instruction) } else { Ok(()) }
+    })?;
+    module.map_metadata_constants(type_metadata_constant);
     Ok(())
 }
 
@@ -64,12 +67,13 @@ fn type_parameters(module: &mut Module, function: FuncId) -> Result<()> {
             continue;
         }
         let value = Value::param(index as u32);
-        let first_use = module.edit(function, |cursor| {
-            cursor.body.layout.insts().find_map(|inst| {
+        let largest_use = module.edit(function, |cursor| {
+            let uses = cursor.body.layout.insts().filter_map(|inst| {
                 wanted_pointee(cursor, inst).filter(|&(at, _)| cursor.body.arg(inst, at) == value)
-            })
+            });
+            uses.max_by_key(|&(_, ty)| cursor.module.types.size(ty))
         });
-        let pointee = first_use.flatten().map(|(_, ty)| ty).or(param.pointee).unwrap_or(Type::I32);
+        let pointee = largest_use.flatten().map(|(_, ty)| ty).or(param.pointee).unwrap_or(Type::I32);
         let ty = pointing_at(module, param.ty, pointee);
         let function = &mut module.functions[function];
         (function.params[index].ty, function.params[index].pointee) = (ty, None);
@@ -95,7 +99,7 @@ fn type_instruction(cursor: &mut Cursor<'_>, inst: Inst) -> Result<()> {
             let wanted = cursor.module.types.pointee(cursor.module.functions[callee].params[index].ty);
             wanted.into_iter().for_each(|pointee| point_at(cursor, inst, index, pointee));
         }
-    } else if matches!(data.op, Op::Cast(_) | Op::Dx(_)) {
+    } else if matches!(data.op, Op::Cast(_)) || matches!(data.op, Op::Dx(op) if op.info().overloads == "u") {
         for index in 0..cursor.body.stored_args(inst).len() {
             type_operand(cursor, inst, index);
         }
@@ -143,6 +147,18 @@ fn indexed_type(module: &Module, over: Type, operands: impl Iterator<Item = Opti
     let field =
         |index: Option<Const>| index.and_then(|index| module.constants.bits(index)).unwrap_or(0) as u32;
     operands.skip(2).fold(over, |ty, index| module.types.member(ty, field(index)).unwrap_or(ty))
+}
+
+/// Until now, an `undef` struct has stood for the `undef` pointer to it that is a resource's symbol.
+fn type_metadata_constant(module: &mut Module, constant: Const) -> Const {
+    match module.constants[constant].ty {
+        ty if ty.is_builtin() && ty != Type::PTR => constant,
+        ty if module.types.member_count(ty).is_some() && module.constants.is_undefined(constant) => {
+            let pointer = pointing_at(module, Type::PTR, ty);
+            module.undef(pointer)
+        }
+        _ => type_constant(module, constant),
+    }
 }
 
 fn type_constant(module: &mut Module, constant: Const) -> Const {

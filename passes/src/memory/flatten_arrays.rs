@@ -12,7 +12,7 @@
 
 use dxil_ir::{
     AddressSpace, Align, BinOp, CastOp, Const, ConstKind, Cursor, Flags, FuncId, Global, Inst, Intrinsic,
-    Linkage, Module, Op, Result, RmwOp, SourcePos, Type, Value, ValueKind, Values, bail,
+    Kinds, Linkage, Module, Op, Result, RmwOp, SourcePos, Type, Value, ValueKind, Values, bail, limits,
 };
 use hashbrown::HashMap;
 
@@ -23,7 +23,9 @@ use crate::rewrite::{GlobalNames, join, reinterpret, split, visit_insts};
 
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
     let mut variables = Variables::default();
-    let functions: Vec<FuncId> = module.bodies().map(|(id, _)| id).collect();
+    let uses_memory =
+        module.bodies().filter(|(_, body)| body.may_have(Kinds::ACCESS | Kinds::LIFETIME | Kinds::CALL));
+    let functions: Vec<FuncId> = uses_memory.map(|(id, _)| id).collect();
     for &function in &functions {
         module
             .edit(function, |cursor| {
@@ -173,9 +175,17 @@ impl Variable {
         let first = self.accesses.partition_point(|access| access.function < function);
         let count = self.accesses[first..].partition_point(|access| access.function == function);
         let Some(ty) = variable_type(cursor, self.root).filter(|_| !self.escapes) else {
+            let reach = |access: &Access| {
+                access
+                    .offset
+                    .known()
+                    .map_or(limits::VARIABLE_BYTES as u32, |at| (at as u32).saturating_add(access.size))
+            };
+            let size = variable_type(cursor, self.root).map(|ty| cursor.module.types.size(ty) as u32);
+            let size = size.or_else(|| self.accesses.iter().map(reach).max()).unwrap_or(0);
             self.accesses[first..][..count]
                 .iter()
-                .for_each(|access| access.index_in_place(cursor, self.root));
+                .for_each(|access| access.index_in_place(cursor, self.root, size));
             return Ok(());
         };
         if self.columns.is_empty() && !self.accesses.is_empty() {
@@ -403,9 +413,15 @@ impl Access {
     }
 
     /// Addresses a variable that keeps its layout as an array of what is accessed.
-    fn index_in_place(&self, cursor: &mut Cursor<'_>, root: Value) {
+    fn index_in_place(&self, cursor: &mut Cursor<'_>, root: Value, size: u32) {
         let index = self.offset.in_units(cursor.before(self.inst), self.size);
-        let pointer = cursor.gep(self.ty, root, &[index]);
+        let (array, zero, ty) =
+            (cursor.module.types.array(self.ty, size / self.size), cursor.i32(0), cursor.ty(root));
+        let pointer = if size > self.size {
+            cursor.insert(Op::Gep(array), ty, Flags::empty(), &[root, zero, index]).into()
+        } else {
+            root
+        };
         cursor.body.args_mut(self.inst)[usize::from(matches!(self.op, Op::Store(_)))] = pointer;
     }
 }

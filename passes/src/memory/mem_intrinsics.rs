@@ -9,7 +9,8 @@
 //! ```
 
 use dxil_ir::{
-    BinOp, CastOp, Cursor, Inst, IntPredicate, Intrinsic, Module, Op, Result, Type, Types, Value, Values,
+    BinOp, CastOp, Cursor, Inst, IntPredicate, Intrinsic, Kinds, Module, Op, Result, Type, Types, Value,
+    Values,
 };
 
 use crate::Context;
@@ -26,6 +27,9 @@ const STRAIGHT_CONSTANT_BYTES: u32 = 16 << 10;
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
     use Intrinsic::{MemCpy, MemMove, MemSet};
     module.edit_bodies(|cursor| {
+        if !cursor.body.may_have(Kinds::BLOCK_MOVE) {
+            return Ok(());
+        }
         let calls =
             find_insts(cursor.body, |data| matches!(data.op, Op::Intrinsic(MemCpy | MemMove | MemSet)));
         for call in calls.into_iter().rev() {

@@ -11,7 +11,7 @@
 //! call void @llvm.memcpy(ptr %array, ptr %tmp, i32 64, i1 false)      ; gone
 //! ```
 
-use dxil_ir::{Body, Cursor, Inst, Intrinsic, Module, Op, Result, Value};
+use dxil_ir::{Body, Cursor, Inst, Intrinsic, Kinds, Module, Op, Result, Value};
 use hashbrown::{HashMap, HashSet};
 
 use crate::Context;
@@ -23,6 +23,9 @@ const SEARCHES: usize = 16;
 
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
     module.edit_bodies(|cursor| {
+        if !cursor.body.may_have(Kinds::BLOCK_MOVE) {
+            return Ok(());
+        }
         let copies = find_insts(cursor.body, |data| data.op == Op::Intrinsic(Intrinsic::MemCpy));
         if copies.len() > 1 {
             let (mut uses, mut budget) = (survey(cursor), SEARCHES * cursor.body.inst_id_count());

@@ -10,7 +10,7 @@
 //! %p = select i1 %c, ptr %a, ptr %b
 //! ```
 
-use dxil_ir::{BinOp, Cursor, Inst, IntPredicate, Module, Op, Result, Type, Value, Values, bail};
+use dxil_ir::{BinOp, Cursor, Inst, IntPredicate, Kinds, Module, Op, Result, Type, Value, Values, bail};
 use hashbrown::HashMap;
 
 use crate::Context;
@@ -23,6 +23,9 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
 }
 
 pub(crate) fn remove_merges(cursor: &mut Cursor<'_>) -> Result<()> {
+    if !cursor.body.may_have(Kinds::MERGE | Kinds::COMPARISON) {
+        return Ok(());
+    }
     let find = |cursor: &Cursor<'_>| {
         find_insts(cursor.body, |data| is_merge(data.op) && cursor.module.types.is_pointer(data.ty))
     };

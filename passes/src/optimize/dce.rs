@@ -6,7 +6,7 @@
 //! ```
 
 use cranelift_entity::EntityRef;
-use dxil_ir::{Cursor, Effects, Flags, InstData, Module, Result, Value};
+use dxil_ir::{Cursor, Effects, Flags, InstData, Module, Result, Tidy, Value};
 
 use crate::Context;
 
@@ -18,7 +18,14 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
 }
 
 pub(crate) fn sweep(cursor: &mut Cursor<'_>) {
-    sweep_keeping(cursor, |_| false);
+    if !cursor.body.is(Tidy::Swept) {
+        let was_simplified = cursor.body.is(Tidy::Simplified);
+        sweep_keeping(cursor, |_| false);
+        cursor.body.mark(Tidy::Swept);
+        if was_simplified {
+            cursor.body.mark(Tidy::Simplified);
+        }
+    }
 }
 
 /// Removes dead instructions, counting those that `keep` picks as effects.
@@ -51,9 +58,13 @@ pub(crate) fn sweep_keeping(cursor: &mut Cursor<'_>, keep: impl Fn(&InstData) ->
             }
         }
     }
+    let had_dead = !dead.is_empty();
     dead.into_iter()
         .filter(|inst| marks[inst.index()] != Mark::Live)
         .for_each(|inst| body.layout.remove_inst(inst));
+    if had_dead {
+        body.retake_census();
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

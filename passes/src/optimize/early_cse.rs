@@ -14,7 +14,9 @@
 use std::hash::{BuildHasher, Hasher};
 
 use dxil_ir::analysis::Dominators;
-use dxil_ir::{Align, Block, Cursor, Effects, Flags, Inst, Intrinsic, Module, Op, Result, Type, Value};
+use dxil_ir::{
+    Align, Block, Cursor, Effects, Flags, Inst, Intrinsic, Kinds, Module, Op, Result, Tidy, Type, Value,
+};
 use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
@@ -30,11 +32,16 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
 }
 
 pub(crate) fn eliminate(cursor: &mut Cursor<'_>) {
+    // With no branch and no variable, a second sweep finds nothing new.
+    if cursor.body.is(Tidy::Simplified) && !cursor.body.may_have(Kinds::BRANCH | Kinds::ACCESS) {
+        return;
+    }
     let table = HashTable::with_capacity(cursor.body.inst_id_count().min(4096) / 2);
     sweep(
         cursor,
         &mut Available { table, hasher: DefaultHashBuilder::default(), history: History::default() },
     );
+    cursor.body.mark(Tidy::Simplified);
 }
 
 struct Available {
@@ -179,8 +186,9 @@ impl Memory {
         if !op.effects().contains(Effects::WRITES) && reads_constant_state(cursor, inst) {
             return Self::Constant;
         }
-        let takes_pointer =
-            cursor.body.operands(inst).any(|arg| cursor.module.types.is_pointer(cursor.ty(arg)));
+        let may_take_pointer = !matches!(op, Op::Dx(op) if op.info().overloads != "u");
+        let takes_pointer = may_take_pointer
+            && cursor.body.operands(inst).any(|arg| cursor.module.types.is_pointer(cursor.ty(arg)));
         if takes_pointer || op.effects().is_all() { Self::Any } else { Self::Device }
     }
 }

@@ -103,16 +103,22 @@ impl Sweep<'_> {
     #[inline]
     fn simplify(&self, cursor: &mut Cursor<'_>, block: Block, inst: Inst) -> Option<Value> {
         let data = cursor.body[inst];
-        let args = dxil_ir::Values::from_slice(cursor.body.args_mut(inst));
+        // From here on, its stored operands are final.
+        cursor.body.args_mut(inst);
         match data.op {
             Op::Phi => self.simplify_phi(cursor, block, inst),
             Op::Load(_) => {
-                let address = Address::of(cursor, args[0]);
+                let address = Address::of(cursor, cursor.body.arg(inst, 0));
                 let global = &cursor.module.globals[cursor.as_global(address.root)?];
                 let init = global.init.filter(|_| global.is_constant)?;
                 Some(read_constant(cursor.before(inst), init, address.offset.known()?, data.ty))
             }
-            _ => cursor.before(inst).fold(data.op, data.ty, data.flags, &args),
+            Op::ExtractValue if matches!(cursor.def(cursor.body.arg(inst, 0)), Some((_, Op::Dx(_)))) => None,
+            op if op.may_fold(data.ty) => {
+                let args = dxil_ir::Values::from_slice(cursor.body.stored_args(inst));
+                cursor.before(inst).fold(op, data.ty, data.flags, &args)
+            }
+            _ => None,
         }
     }
 

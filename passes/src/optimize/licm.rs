@@ -10,7 +10,7 @@
 //! ```
 
 use dxil_ir::analysis::{Cfg, Dominators};
-use dxil_ir::{Cursor, DxOp, Inst, Intrinsic, Module, Op, Result, Value};
+use dxil_ir::{Cursor, DxOp, Inst, Intrinsic, Kinds, Module, Op, Result, Value};
 
 use crate::Context;
 use crate::analysis::Loops;
@@ -24,6 +24,9 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
 }
 
 fn hoist(cursor: &mut Cursor<'_>) -> Result<()> {
+    if !cursor.body.may_have(Kinds::BRANCH) {
+        return Ok(());
+    }
     let cfg = Cfg::new(cursor.body);
     if !cfg.has_cycle() {
         return Ok(());

@@ -89,18 +89,19 @@ impl Span {
 fn merge(cursor: &mut Cursor<'_>) -> Result<()> {
     let is_load = |op| matches!(op, Op::Dx(DxOp::RawBufferLoad | DxOp::BufferLoad));
     let mut used = SecondaryMap::<Inst, u8>::new();
+    used.resize(cursor.body.inst_id_count());
     for user in cursor.body.layout.insts() {
-        let is_extract = cursor.body[user].op == Op::ExtractValue;
-        for load in cursor
-            .body
-            .operands(user)
-            .filter_map(Value::as_inst)
-            .filter(|&inst| is_load(cursor.body[inst].op))
-        {
-            used[load] |= is_extract
-                .then(|| cursor.as_u32(cursor.body.arg(user, 1)))
-                .flatten()
-                .map_or(UNSPLITTABLE, |index| 1 << index);
+        let args = cursor.body.stored_args(user);
+        match cursor.body[user].op {
+            Op::ExtractValue => {
+                let component = cursor
+                    .as_u32(args[1])
+                    .filter(|&index| index < 4)
+                    .map_or(UNSPLITTABLE, |index| 1 << index);
+                args[0].as_inst().into_iter().for_each(|load| used[load] |= component);
+            }
+            Op::Dx(_) | Op::Binary(_) => {}
+            _ => args.iter().filter_map(|arg| arg.as_inst()).for_each(|load| used[load] |= UNSPLITTABLE),
         }
     }
     let mut loads = Loads::default();
@@ -163,11 +164,11 @@ impl Loads {
     }
 
     fn rewrite(&self, cursor: &mut Cursor<'_>, used: &SecondaryMap<Inst, u8>) {
-        let mut moves = SecondaryMap::<Inst, Option<(Inst, i64)>>::new();
+        let mut moves = hashbrown::HashMap::new();
         for &(load, group, origin) in &self.members {
             let Group { span, has_merged } = self.groups[group];
             if has_merged {
-                moves[load] = Some((span.inst, (origin - span.start) / span.size));
+                moves.insert(load, (span.inst, (origin - span.start) / span.size));
             } else if cursor.body[load].op == Op::Dx(DxOp::RawBufferLoad) {
                 cursor.body.args_mut(load)[3] = cursor.int(Type::I8, u8::MAX >> used[load].leading_zeros());
             }
@@ -177,7 +178,8 @@ impl Loads {
         }
         self.groups.iter().filter(|group| group.has_merged).for_each(|group| group.span.apply(cursor, 3));
         for extract in find_insts(cursor.body, |data| data.op == Op::ExtractValue) {
-            let Some((leader, shift)) = cursor.body.arg(extract, 0).as_inst().and_then(|load| moves[load])
+            let Some((leader, shift)) =
+                cursor.body.arg(extract, 0).as_inst().and_then(|load| moves.get(&load).copied())
             else {
                 continue;
             };

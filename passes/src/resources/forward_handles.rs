@@ -10,7 +10,7 @@
 //! call … @dx.op.bufferLoad.f32(…, %handle %h, …)       call … @dx.op.bufferLoad.f32(…, %handle %made, …)
 //! ```
 
-use dxil_ir::{BinOp, Cursor, Inst, Module, Op, Result, Type, Value, bail};
+use dxil_ir::{BinOp, Cursor, Inst, Kinds, Module, Op, Result, Type, Value, bail};
 use hashbrown::HashMap;
 
 use super::binding::{Binding, Handle, makes_handle};
@@ -24,6 +24,9 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
 }
 
 pub(crate) fn forward(cursor: &mut Cursor<'_>) -> Result<()> {
+    if !cursor.body.may_have(Kinds::MERGE | Kinds::ACCESS) {
+        return Ok(());
+    }
     let is_carrier = |&inst: &Inst| match cursor.body[inst].op {
         Op::Store(_) => cursor.module.types.is_resource(cursor.ty(cursor.body.arg(inst, 0))),
         Op::Phi | Op::Select | Op::Freeze | Op::Load(_) => {

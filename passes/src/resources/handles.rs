@@ -7,8 +7,8 @@
 use cranelift_entity::SecondaryMap;
 use dxil_container::ResourceClass;
 use dxil_ir::{
-    BinOp, Const, Cursor, Diagnostic, DxOp, DxType, Flags, Global, Inst, Intrinsic, Linkage, Module, Op,
-    Result, ShaderModel, Stage, Target, Type, Value, bail,
+    BinOp, Const, Cursor, Diagnostic, DxOp, DxType, Flags, Global, Inst, Intrinsic, Kinds, Linkage, Module,
+    Op, Result, ShaderModel, Stage, Target, Type, Value, bail,
 };
 use hashbrown::HashMap;
 
@@ -45,9 +45,11 @@ impl Table {
         if !matches!(op, Op::Dx(_) | Op::Call(_) | Op::Ret | Op::Intrinsic(_)) {
             return Ok(());
         }
-        for index in 0..cursor.body.stored_args(user).len() {
+        // A DXIL operation has its handles first.
+        let count = cursor.body.stored_args(user).len();
+        for index in 0..if matches!(op, Op::Dx(_)) { count.min(3) } else { count } {
             let handle = cursor.body.arg(user, index);
-            if !cursor.module.types.is_resource(cursor.ty(handle)) {
+            if cursor.ty(handle).is_builtin() || !cursor.module.types.is_resource(cursor.ty(handle)) {
                 continue;
             }
             match (op, cursor.def(handle).filter(|&(_, op)| makes_handle(op))) {
@@ -211,11 +213,12 @@ fn from_symbol(cursor: &mut Cursor<'_>, symbol: Value, index: Value, is_non_unif
 
 /// Removes `nonuniformindex`, and tells which instructions depend on one, through memory too.
 fn remove_non_uniform_marks(cursor: &mut Cursor<'_>) -> SecondaryMap<Inst, bool> {
+    if !cursor.body.may_have(Kinds::NON_UNIFORM) {
+        return SecondaryMap::new();
+    }
     let marks = find_insts(cursor.body, |data| data.op == Op::Intrinsic(Intrinsic::NonUniformIndex));
     let mut varying = SecondaryMap::new();
-    if marks.is_empty() {
-        return varying;
-    }
+
     let mut users = SecondaryMap::<Inst, Vec<Inst>>::new();
     for user in cursor.body.layout.insts() {
         cursor.body.operands(user).filter_map(Value::as_inst).for_each(|value| users[value].push(user));

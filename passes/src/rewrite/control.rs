@@ -9,6 +9,9 @@ use super::{assemble_from, each_scalar, supersede, take_apart};
 /// Removes the blocks that the entry does not reach, and returns the graph of the rest.
 pub(crate) fn reachable_cfg(body: &mut Body) -> Cfg {
     let cfg = Cfg::new(body);
+    if cfg.order().len() == body.layout.block_id_count() {
+        return cfg;
+    }
     let dead: Vec<Block> = body.layout.blocks().filter(|&block| !cfg.is_reachable(block)).collect();
     if !dead.is_empty() {
         dead.into_iter().for_each(|block| body.layout.remove_block(block));

@@ -187,7 +187,8 @@ impl Resource {
         let symbol = self.symbol.unwrap_or_else(|| {
             let pointee = self.symbol_type(module);
             let pointer = module.types.pointer(Some(pointee), AddressSpace::PRIVATE);
-            module.undef(pointer)
+            // Text with opaque pointers could not hold the pointee, so `dxil-typed-pointers` adds the pointer.
+            module.undef(if module.typed_pointers { pointer } else { pointee })
         });
         let Self { id, name, space, lower_bound, range_size, .. } = *self;
         let (kind, tags) = (self.kind as u32, self.write_tags(module));
@@ -277,7 +278,7 @@ impl Resource {
         let symbol = self.symbol?;
         let mut ty = match module.constants[symbol].kind {
             ConstKind::Global(global) => module.globals[global].ty,
-            _ => module.types.pointee(module.constants[symbol].ty)?,
+            _ => module.types.pointee(module.constants[symbol].ty).unwrap_or(module.constants[symbol].ty),
         };
         while let TypeData::Array(element, _) = module.types[ty] {
             ty = element;

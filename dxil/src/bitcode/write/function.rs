@@ -242,7 +242,7 @@ impl<'w, 'a> BodyWriter<'w, 'a> {
                 inst::RET
             }
             Op::Unreachable => inst::UNREACHABLE,
-            Op::FNeg | Op::Freeze | Op::Call(_) | Op::Dx(_) | Op::Intrinsic(_) => {
+            Op::FNeg | Op::Freeze | Op::Bundle | Op::Call(_) | Op::Dx(_) | Op::Intrinsic(_) => {
                 unreachable!("numbering refuses what LLVM 3.7 lacks, and calls are written apart")
             }
         };

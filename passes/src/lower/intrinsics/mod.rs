@@ -24,9 +24,7 @@ use crate::rewrite::{supersede, visit_insts};
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
     module.edit_bodies(|cursor| {
         visit_insts(cursor, |cursor, inst| {
-            if let Op::Intrinsic(intrinsic) = cursor.body[inst].op
-                && let Some(value) = expand(cursor.before(inst), inst, intrinsic)
-            {
+            if let Some(value) = expand(cursor.before(inst), inst) {
                 supersede(cursor, inst, value);
             }
             Ok(())
@@ -46,7 +44,17 @@ struct Lane<'a> {
     token: Option<Inst>,
 }
 
-fn expand(cursor: &mut Cursor<'_>, inst: Inst, intrinsic: Intrinsic) -> Option<Value> {
+/// What replaces `inst`, if it is an intrinsic that this pass expands.
+#[inline]
+pub(crate) fn expand(cursor: &mut Cursor<'_>, inst: Inst) -> Option<Value> {
+    match cursor.body[inst].op {
+        Op::Intrinsic(Intrinsic::GetPointer) => None,
+        Op::Intrinsic(intrinsic) => expand_call(cursor, inst, intrinsic),
+        _ => None,
+    }
+}
+
+fn expand_call(cursor: &mut Cursor<'_>, inst: Inst, intrinsic: Intrinsic) -> Option<Value> {
     let info = intrinsic.info();
     let is_memory = |slot: &Slot| matches!(slot, Slot::Handle | Slot::Pointer | Slot::Fixed(Type::TOKEN));
     let is_interface = matches!(
@@ -66,23 +74,27 @@ fn expand(cursor: &mut Cursor<'_>, inst: Inst, intrinsic: Intrinsic) -> Option<V
     let first = field_count.and(types.member(ty, 0)).unwrap_or(ty);
     let (scalar, lane_count, token) = (types.scalar(first), types.lanes(first), cursor.body.token(inst));
 
-    let mut lanes = smallvec::SmallVec::<[Fields; 4]>::new();
+    // Field by field, within lane by lane.
+    let (mut scalars, mut operands) = (Values::new(), args.clone());
     for index in 0..lane_count.unwrap_or(1) {
-        let lane_of = |&arg: &Value| match cursor.module.types.lanes(cursor.ty(arg)) {
-            Some(_) => cursor.extract(arg, index),
-            None => arg,
-        };
-        let args: Values = args.iter().map(lane_of).collect();
-        lanes.push(expand_lane(cursor, &Lane { intrinsic, args: &args, ty: scalar, token })?);
+        for (operand, &arg) in operands.iter_mut().zip(&args) {
+            *operand = if cursor.module.types.lanes(cursor.ty(arg)).is_some() {
+                cursor.extract(arg, index)
+            } else {
+                arg
+            };
+        }
+        scalars.extend_from_slice(&expand_lane(
+            cursor,
+            &Lane { intrinsic, args: &operands, ty: scalar, token },
+        )?);
     }
-    let field = |cursor: &mut Cursor<'_>, ty, index: usize| {
-        let scalars: Values = lanes.iter().map(|fields| fields[index]).collect();
-        cursor.compose(ty, &scalars)
+    let Some(count) = field_count else { return Some(cursor.compose(ty, &scalars)) };
+    let field = |index| {
+        let lanes: Values = scalars.iter().copied().skip(index as usize).step_by(count as usize).collect();
+        cursor.compose(cursor.module.types.member(ty, index).unwrap_or(ty), &lanes)
     };
-    let Some(count) = field_count else { return Some(field(cursor, ty, 0)) };
-    let fields = (0..count)
-        .map(|index| field(cursor, cursor.module.types.member(ty, index).unwrap_or(ty), index as usize));
-    let fields: Values = fields.collect();
+    let fields: Values = (0..count).map(field).collect();
     Some(cursor.compose(ty, &fields))
 }
 

@@ -47,7 +47,7 @@ pub(crate) fn promote_all(module: &mut Module, wanted: fn(&Module, Type) -> bool
             is_flat && is_thread_state(global) && (is_entry || holds_resource(&module.types, global.ty))
         };
         module.edit(function, |cursor| {
-            if has_globals || declares_variable(cursor) {
+            if has_globals && cursor.body.may_have(dxil_ir::Kinds::ACCESS) || declares_variable(cursor) {
                 promote(cursor, &owns, wanted);
             }
         });
@@ -71,7 +71,7 @@ fn is_thread_state(global: &dxil_ir::Global) -> bool {
 }
 
 fn declares_variable(cursor: &Cursor<'_>) -> bool {
-    cursor.body.layout.insts().any(|inst| matches!(cursor.body[inst].op, Op::Alloca(..)))
+    cursor.body.may_have(dxil_ir::Kinds::VARIABLE)
 }
 
 fn promote(

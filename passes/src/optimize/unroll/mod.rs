@@ -19,7 +19,7 @@ mod trips;
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
 use dxil_ir::analysis::{Cfg, Dominators};
-use dxil_ir::{Block, Cursor, LoopHint, Module, Op, Result, limits};
+use dxil_ir::{Block, Cursor, Kinds, LoopHint, Module, Op, Result, limits};
 
 use super::{dce, early_cse, simplify_cfg};
 use crate::Context;
@@ -61,6 +61,9 @@ struct Rolled {
 
 /// Returns whether anything changed.
 fn round(cursor: &mut Cursor<'_>, budget: &mut usize) -> Result<bool> {
+    if !cursor.body.may_have(Kinds::BRANCH) {
+        return Ok(false);
+    }
     let cfg = reachable_cfg(cursor.body);
     if !cfg.has_cycle() {
         return Ok(false);

@@ -26,27 +26,39 @@ use crate::analysis::{Address, Offset, ResourceType, Shape, accessed, resource_p
 use crate::rewrite::{assemble, supersede, visit_insts};
 
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
-    let device = Device { model: module.require_target()?.model, has_16_bit: module.has_native_16_bit() };
+    let device = Device::of(module)?;
     module.edit_bodies(|cursor| {
         visit_insts(cursor, |cursor, inst| {
-            let lowered = match (cursor.body[inst].op, accessed(cursor, inst)) {
-                (_, Some((pointer, ty))) => lower_access(cursor.before(inst), device, inst, pointer, ty)?,
-                (Op::Intrinsic(intrinsic), _) => {
-                    lower_intrinsic(cursor.before(inst), device, inst, intrinsic)?
-                }
-                _ => None,
-            };
-            lowered.into_iter().for_each(|value| supersede(cursor, inst, value));
+            lower(cursor.before(inst), device, inst)?
+                .into_iter()
+                .for_each(|value| supersede(cursor, inst, value));
             Ok(())
         })
     })
 }
 
+/// What replaces `inst`, if it is an access to a resource.
+#[inline]
+pub(crate) fn lower(cursor: &mut Cursor<'_>, device: Device, inst: Inst) -> Result<Option<Value>> {
+    match (cursor.body[inst].op, accessed(cursor, inst)) {
+        (_, Some((pointer, ty))) => lower_access(cursor, device, inst, pointer, ty),
+        (Op::Intrinsic(Intrinsic::GetPointer), _) => Ok(None),
+        (Op::Intrinsic(intrinsic), _) => lower_intrinsic(cursor, device, inst, intrinsic),
+        _ => Ok(None),
+    }
+}
+
 /// What decides which operations a shader can use.
 #[derive(Clone, Copy)]
-struct Device {
+pub(crate) struct Device {
     model: ShaderModel,
     has_16_bit: bool,
+}
+
+impl Device {
+    pub(crate) fn of(module: &Module) -> Result<Self> {
+        Ok(Self { model: module.require_target()?.model, has_16_bit: module.has_native_16_bit() })
+    }
 }
 
 /// An element of a resource.
@@ -116,6 +128,9 @@ impl Element {
 
 fn refuse_objects(cursor: &Cursor<'_>, ty: Type) -> Result<()> {
     let (types, mut all_numbers) = (&cursor.module.types, true);
+    if types.bits(types.scalar(ty)).is_some() {
+        return Ok(());
+    }
     crate::rewrite::each_scalar(types, ty, 0, &mut |_, scalar| all_numbers &= types.bits(scalar).is_some());
     if !all_numbers {
         bail!(cursor.pos, "a resource cannot hold pointers or handles");

@@ -32,6 +32,13 @@ impl Run {
 
 pub(super) fn load(cursor: &mut Cursor<'_>, element: &mut Element, offset: &Offset, ty: Type) -> Value {
     let offset = whole_offset(cursor, element, offset);
+    if let Some((unit, count)) = one_run(cursor, element, &offset, ty) {
+        let position = position(cursor, element, &offset, 1);
+        let result = read(cursor, element, position, unit, count as usize);
+        let lanes =
+            [0, 1, 2, 3].map(|index| if index < count { cursor.extract(result, index) } else { result });
+        return cursor.compose(ty, &lanes[..count as usize]);
+    }
     let mut scalars = SmallVec::<[(u32, Type); 8]>::new();
     each_scalar(&cursor.module.types, ty, 0, &mut |at, scalar| scalars.push((at, scalar)));
 
@@ -70,6 +77,10 @@ pub(super) fn load(cursor: &mut Cursor<'_>, element: &mut Element, offset: &Offs
 
 pub(super) fn store(cursor: &mut Cursor<'_>, element: &Element, offset: &Offset, value: Value) {
     let offset = whole_offset(cursor, element, offset);
+    if let Some((unit, _)) = one_run(cursor, element, &offset, cursor.ty(value)) {
+        let values = cursor.lanes(value);
+        return write(cursor, element, &offset, unit, &values);
+    }
     let mut runs = SmallVec::<[Run; 2]>::new();
     take_apart(cursor, value, 0, &mut |cursor, at, scalar| {
         let place = offset.plus(at);
@@ -89,17 +100,29 @@ pub(super) fn store(cursor: &mut Cursor<'_>, element: &Element, offset: &Offset,
             }
         });
     });
-    for Run { start, unit, mut values } in runs {
-        let [index, within] = position(cursor, element, &Offset { constant: start, ..offset.clone() }, 1);
-        let mask = cursor.int(Type::I8, (1 << values.len()) - 1);
-        values.resize(4, cursor.undef(unit));
-        let align = cursor.i32(stored_bytes(&cursor.module.types, unit));
-        let args = [element.handle, index, within, values[0], values[1], values[2], values[3], mask, align];
-        match element.device.model >= RAW_OPERATIONS {
-            true => cursor.dx(DxOp::RawBufferStore, unit, &args),
-            false => cursor.dx(DxOp::BufferStore, unit, &args[..8]),
-        };
+    for Run { start, unit, values } in runs {
+        write(cursor, element, &Offset { constant: start, ..offset.clone() }, unit, &values);
     }
+}
+
+/// The lane type and length of `ty`, if it is a scalar or short vector that one operation moves as it is.
+fn one_run(cursor: &Cursor<'_>, element: &Element, offset: &Offset, ty: Type) -> Option<(Type, u32)> {
+    let (lane, count) = (cursor.module.types.scalar(ty), cursor.module.types.lanes(ty).unwrap_or(1));
+    let (unit, _, size) =
+        (lane.is_builtin() && count <= 4).then(|| unit_for(cursor, element, offset, lane))?;
+    (unit == lane && size > 0).then_some((lane, count))
+}
+
+fn write(cursor: &mut Cursor<'_>, element: &Element, offset: &Offset, unit: Type, values: &[Value]) {
+    let [index, within] = position(cursor, element, offset, 1);
+    let (mask, unused) = (cursor.int(Type::I8, (1 << values.len()) - 1), cursor.undef(unit));
+    let [x, y, z, w] = [0, 1, 2, 3].map(|lane| values.get(lane).copied().unwrap_or(unused));
+    let align = cursor.i32(stored_bytes(&cursor.module.types, unit));
+    let args = [element.handle, index, within, x, y, z, w, mask, align];
+    match element.device.model >= RAW_OPERATIONS {
+        true => cursor.dx(DxOp::RawBufferStore, unit, &args),
+        false => cursor.dx(DxOp::BufferStore, unit, &args[..8]),
+    };
 }
 
 /// In a byte-address buffer the element's index is part of the offset.

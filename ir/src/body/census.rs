@@ -1,0 +1,111 @@
+//! What a body is known not to hold, so that a pass with nothing to do need not walk it.
+
+use super::Body;
+use crate::{Intrinsic, Op};
+
+bitflags::bitflags! {
+    /// Families of operations.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Kinds: u16 {
+        /// `alloca`
+        const VARIABLE = 1 << 0;
+        /// Loads, stores and atomics.
+        const ACCESS = 1 << 1;
+        /// `getelementptr`, and intrinsics that give an address.
+        const ADDRESS = 1 << 2;
+        /// `phi`, `select` and `freeze`.
+        const MERGE = 1 << 3;
+        /// Terminators with a target.
+        const BRANCH = 1 << 4;
+        /// Calls of functions.
+        const CALL = 1 << 5;
+        /// `icmp`
+        const COMPARISON = 1 << 6;
+        /// Casts.
+        const CAST = 1 << 7;
+        /// `memcpy`, `memmove` and `memset`.
+        const BLOCK_MOVE = 1 << 8;
+        /// Lifetime markers.
+        const LIFETIME = 1 << 9;
+        /// Intrinsics that give a convergence token.
+        const TOKEN = 1 << 10;
+        /// `nonuniformindex`
+        const NON_UNIFORM = 1 << 11;
+        /// Any other intrinsic, but those that make a handle from a register or a heap.
+        const INTRINSIC = 1 << 12;
+    }
+}
+
+impl Op {
+    /// Its family, if it is in one.
+    #[inline]
+    pub fn kind(self) -> Kinds {
+        use Intrinsic::*;
+        match self {
+            Self::Alloca(..) => Kinds::VARIABLE,
+            Self::Load(_) | Self::Store(_) | Self::AtomicRmw(_) | Self::CmpXchg => Kinds::ACCESS,
+            Self::Gep(_) => Kinds::ADDRESS,
+            Self::Phi | Self::Select | Self::Freeze => Kinds::MERGE,
+            Self::Br | Self::CondBr | Self::Switch => Kinds::BRANCH,
+            Self::Call(_) => Kinds::CALL,
+            Self::ICmp(_) => Kinds::COMPARISON,
+            Self::Cast(_) => Kinds::CAST,
+            Self::Intrinsic(intrinsic) => match intrinsic {
+                InterlockedAdd | InterlockedOr => Kinds::ACCESS | Kinds::INTRINSIC,
+                GetPointer | GetBasePointer => Kinds::ADDRESS | Kinds::INTRINSIC,
+                MemCpy | MemMove | MemSet => Kinds::BLOCK_MOVE,
+                LifetimeStart | LifetimeEnd => Kinds::LIFETIME,
+                ConvergenceEntry | ConvergenceAnchor | ConvergenceLoop => Kinds::TOKEN,
+                NonUniformIndex => Kinds::NON_UNIFORM,
+                HandleFromBinding | HandleFromHeap | Break => Kinds::empty(),
+                _ => Kinds::INTRINSIC,
+            },
+            _ => Kinds::empty(),
+        }
+    }
+}
+
+/// A state that a cleaning pass leaves a body in, and that any edit ends.
+#[derive(Clone, Copy, Debug)]
+pub enum Tidy {
+    /// Nothing folds, and no value is computed twice.
+    Simplified,
+    /// No instruction is dead.
+    Swept,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Census {
+    pub(super) kinds: Kinds,
+    /// Counts the changes to instructions. The layout counts its own.
+    pub(super) edits: u32,
+    tidy_at: [Option<u32>; 2],
+}
+
+impl Body {
+    /// Whether the body may hold any of `kinds`. `false` is certain.
+    #[inline]
+    pub fn may_have(&self, kinds: Kinds) -> bool {
+        self.census.kinds.intersects(kinds)
+    }
+
+    /// Forgets the kinds of the instructions that have been removed.
+    pub fn retake_census(&mut self) {
+        self.census.kinds =
+            self.layout.insts().fold(Kinds::empty(), |kinds, inst| kinds | self[inst].op.kind());
+    }
+
+    /// Whether nothing has changed since the body was [marked](Self::mark) `state`.
+    pub fn is(&self, state: Tidy) -> bool {
+        self.census.tidy_at[state as usize] == Some(self.revision())
+    }
+
+    /// Records that the body is in `state`.
+    pub fn mark(&mut self, state: Tidy) {
+        self.census.tidy_at[state as usize] = Some(self.revision());
+    }
+
+    fn revision(&self) -> u32 {
+        self.census.edits.wrapping_add(self.layout.edits)
+    }
+}
