@@ -4,6 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use dxil_naga::Source;
+
+/// The set whose inputs are entry points in WGSL.
+pub const WGSL: &str = "wgsl";
 
 #[derive(clap::Args)]
 pub struct Corpus {
@@ -15,11 +19,13 @@ pub struct Corpus {
 }
 
 /// One form of one shader.
+#[derive(Clone)]
 pub struct Input {
     /// Its path inside the corpus.
     pub name: String,
-    /// `run`, whose shaders have expected values, or `compile`.
+    /// `run`, whose shaders have expected values, `compile`, or [`WGSL`].
     pub set: &'static str,
+    /// Its folder, or its entry point in WGSL.
     pub shader: String,
     /// The file's name, such as `O3.ll`.
     pub form: String,
@@ -51,6 +57,11 @@ impl Corpus {
             }
         }
         Ok(inputs)
+    }
+
+    /// Every entry point in WGSL, sorted.
+    pub fn wgsl(&self) -> Result<Vec<Input>> {
+        entry_points_in(&self.folder.join(WGSL))
     }
 
     /// Those of `inputs` that pass the filters, of which there must be some.
@@ -89,6 +100,26 @@ impl Input {
     pub fn case_file(&self) -> PathBuf {
         self.path.with_file_name("case.json")
     }
+}
+
+/// A file that naga refuses counts as one entry point, so that its failure is seen.
+pub fn entry_points_in(folder: &Path) -> Result<Vec<Input>> {
+    let mut inputs = Vec::new();
+    for file in names_in(folder)? {
+        let path = folder.join(&file);
+        let entries = match Source::from_wgsl(&fs::read_to_string(&path)?) {
+            Ok(source) => source.module().entry_points.iter().map(|entry| entry.name.clone()).collect(),
+            Err(_) => vec!["main".to_owned()],
+        };
+        inputs.extend(entries.into_iter().map(|shader| Input {
+            name: format!("{WGSL}/{file} -E {shader}"),
+            set: WGSL,
+            shader,
+            form: file.clone(),
+            path: path.clone(),
+        }));
+    }
+    Ok(inputs)
 }
 
 pub fn names_in(folder: &Path) -> Result<Vec<String>> {

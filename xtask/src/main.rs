@@ -11,6 +11,7 @@ mod package;
 mod quality;
 mod round_trip;
 mod validator;
+mod wgsl;
 
 use std::path::{Path, PathBuf};
 
@@ -31,6 +32,8 @@ enum Task {
     Interpret(interpret::Args),
     /// Check generated programs, and shrink those that fail
     Generate(generate::Args),
+    /// Run the WGSL and SPIR-V cases, and compare with the route through HLSL and DXC
+    Wgsl(wgsl::Args),
     /// Compare our validator with Microsoft's, on its containers and on faulty variants of them
     Validator(validator::Args),
     /// Take DXC's containers to text and back, and compare their parts
@@ -48,6 +51,7 @@ fn main() -> Result<()> {
         Task::Quality(args) => quality::run(&args),
         Task::Interpret(args) => interpret::run(&args),
         Task::Generate(args) => generate::run(&args),
+        Task::Wgsl(args) => wgsl::run(&args),
         Task::Validator(args) => validator::run(&args),
         Task::RoundTrip(args) => round_trip::run(&args),
         Task::Graphics(args) => graphics::run(&args),

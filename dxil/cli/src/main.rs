@@ -30,7 +30,7 @@ Examples:
 
 The exit status is 0 on success, 1 if an input is refused, and 2 for wrong usage.";
 
-/// Compiles LLVM IR to signed DXIL containers.
+/// Compiles LLVM IR, WGSL and SPIR-V to signed DXIL containers.
 #[derive(Parser)]
 #[command(name = "dxilc", version, after_help = EXAMPLES)]
 struct Cli {

@@ -69,7 +69,7 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 /// The shortest of `reps` runs of `work`, in microseconds. Dropping its result counts.
-fn best_time<T, E>(reps: u32, mut work: impl FnMut() -> Result<T, E>) -> Result<f64, E> {
+pub fn best_time<T, E>(reps: u32, mut work: impl FnMut() -> Result<T, E>) -> Result<f64, E> {
     (0..reps).try_fold(f64::INFINITY, |best, _| {
         let start = Instant::now();
         black_box(work()?);

@@ -6,10 +6,10 @@ use std::time::Duration;
 use std::{panic, thread};
 
 use anyhow::Result;
-use dxil::{Compiler, Error, Options};
+use dxil::{Compiler, Error, Options, Shader};
 
 use super::{CRASHED, Failure, REFUSED, UNSTABLE};
-use crate::corpus::Input;
+use crate::corpus::{Input, WGSL};
 
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -30,20 +30,23 @@ pub(super) fn compile(input: &Input, options: Options, reprint: bool) -> Result<
         }));
     });
 
-    let text = input.text()?;
+    let (input, text) = (input.clone(), input.text()?);
     let (sender, receiver) = mpsc::channel();
     // A stack overflow ends the process, and says the thread's name.
     thread::Builder::new().name(input.name.clone()).spawn(move || {
         ON_PANIC.set(Some(sender.clone()));
-        drop(sender.send(attempt(&text, options, reprint)));
+        drop(sender.send(attempt(&input, &text, options, reprint)));
     })?;
     let hung = |_| Err(Failure { fault: CRASHED, message: format!("no result after {PATIENCE:?}") });
     Ok(receiver.recv_timeout(PATIENCE).unwrap_or_else(hung))
 }
 
-fn attempt(text: &str, options: Options, reprint: bool) -> Outcome {
+fn attempt(input: &Input, text: &str, options: Options, reprint: bool) -> Outcome {
     let refused = |error| Failure { fault: REFUSED, message: first_message(&error) };
     let mut compiler = Compiler::new(options);
+    if input.set == WGSL {
+        return crate::wgsl::compile(&mut compiler, input, text).map(Shader::into_bytes).map_err(refused);
+    }
     let shader = compiler.compile(text).map_err(refused)?;
     if reprint {
         let mut texts = Vec::new();

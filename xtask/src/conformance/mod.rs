@@ -5,7 +5,7 @@ mod known;
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use dxil::Options;
@@ -13,7 +13,7 @@ use dxil::ir::Target;
 use dxil::passes::OptLevel;
 use rayon::prelude::*;
 
-use crate::corpus::{Corpus, Input};
+use crate::corpus::{Corpus, Input, WGSL};
 use crate::judges::{Judges, Verdict};
 use known::KnownFailures;
 
@@ -75,10 +75,12 @@ impl Trial<'_> {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let inputs = args.corpus.inputs(|_| true)?;
+    let inputs = args.corpus.select([args.corpus.all()?, args.corpus.wgsl()?].concat())?;
     let mut trials = Vec::new();
     for options in variants(args)? {
-        let compiled = inputs.par_iter().map(|input| compile(args, input, &options));
+        // An entry point in WGSL has a stage of its own, which a profile would contradict.
+        let suited = inputs.par_iter().filter(|input| input.set != WGSL || options.target.is_none());
+        let compiled = suited.map(|input| compile(args, input, &options));
         trials.extend(compiled.collect::<Result<Vec<_>>>()?);
     }
 
@@ -128,7 +130,9 @@ fn compile<'a>(args: &Args, input: &'a Input, options: &Options) -> Result<Trial
     let flags: String =
         level.into_iter().chain(options.target.map(|target| format!(" -T {target}"))).collect();
     let folder = crate::work_folder(&format!("conformance/{}/{}", input.set, input.shader))?;
-    let container = folder.join(input.form.replace(".ll", &format!("{}.dxil", flags.replace(' ', ""))));
+    let container = folder.join(
+        Path::new(&input.form).with_extension("").display().to_string() + &flags.replace(' ', "") + ".dxil",
+    );
     let failure = match attempt::compile(input, options.clone(), args.reprint)? {
         Ok(bytes) => fs::write(&container, bytes).map(|()| None)?,
         Err(failure) => {
@@ -149,15 +153,16 @@ fn record(trials: Vec<&mut Trial<'_>>, verdicts: Vec<Verdict>, fault: &'static s
 fn print_table(trials: &[Trial<'_>], were_run: bool) {
     let mut rows: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for Trial { input, flags, failure, .. } in trials {
-        rows.entry((flags, input.set, &input.form)).or_default().push(failure.as_ref().map(|f| f.fault));
+        let files = if input.set == WGSL { "*.wgsl".to_owned() } else { format!("*/{}", input.form) };
+        rows.entry((flags, input.set, files)).or_default().push(failure.as_ref().map(|f| f.fault));
     }
     println!("\n{:36}{:>7}{:>7}{:8}{}", "", "inputs", "pass", "", FAULTS.map(|f| format!("{f:>9}")).concat());
-    for ((flags, set, form), faults) in rows {
+    for ((flags, set, files), faults) in rows {
         let count = |wanted| faults.iter().filter(|&&fault| fault == wanted).count();
         let (total, passed) = (faults.len(), count(None));
         let share = 100.0 * passed as f64 / total as f64;
         let columns = FAULTS.map(|fault| format!("{:9}", count(Some(fault)))).concat();
-        println!("{:36}{total:7}{passed:7}{share:7.1}%{columns}", format!("{set}/*/{form}{flags}"));
+        println!("{:36}{total:7}{passed:7}{share:7.1}%{columns}", format!("{set}/{files}{flags}"));
     }
     let meaning = if were_run { "is valid and, under run/, computes the right values" } else { "is valid" };
     println!("\nA pass {meaning}. The containers are in target/conformance.");

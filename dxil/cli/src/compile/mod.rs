@@ -22,13 +22,14 @@ const EXAMPLES: &str = "\
 Examples:
   dxilc compile blur.ll -o blur.dxil -T cs_6_6
   dxilc compile shaders/*.ll --out-dir build --emit header
+  dxilc compile blur.wgsl -E main --override radius=4
   dxilc compile blur.ll --emit asm -o -
   dxilc compile blur.ll --print-changed";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The IR to compile, or - for standard input
+    /// The IR, .wgsl or .spv files to compile, or - for IR on standard input
     #[arg(required = true)]
     inputs: Vec<PathBuf>,
     /// Where to write the one output, or - for standard output [default: beside the input]
