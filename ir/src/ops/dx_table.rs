@@ -32,26 +32,25 @@ macro_rules! dx_ops {
             /// Its row of the table.
             #[inline]
             pub fn info(self) -> &'static DxOpInfo {
-                match self {
-                    $(Self::$name => &const {
-                        DxOpInfo {
-                            name: stringify!($name),
-                            class: stringify!($class),
-                            overloads: $overloads,
-                            attributes: $memory.0,
-                            effects: effects($memory.1, DxFamily::$family),
-                            family: DxFamily::$family,
-                            model: ShaderModel($model),
-                            stages: $stages,
-                            result: $result,
-                            params: &[$(DxParam {
-                                name: stringify!($param),
-                                ty: $ty,
-                                is_const: dx_ops!(@is_const $($marker)?),
-                            }),*],
-                        }
-                    },)*
-                }
+                // A static, so that each crate which inlines this does not get a copy of the table.
+                static ROWS: &[DxOpInfo] = &[$(DxOpInfo {
+                    name: stringify!($name),
+                    class: stringify!($class),
+                    overloads: $overloads,
+                    attributes: $memory.0,
+                    effects: effects($memory.1, DxFamily::$family),
+                    family: DxFamily::$family,
+                    model: ShaderModel($model),
+                    stages: $stages,
+                    result: $result,
+                    params: &[$(DxParam {
+                        name: stringify!($param),
+                        ty: $ty,
+                        is_const: dx_ops!(@is_const $($marker)?),
+                    }),*],
+                }),*];
+                enum Row { $($name),* }
+                &ROWS[match self { $(Self::$name => Row::$name),* } as usize]
             }
         }
     };
