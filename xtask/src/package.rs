@@ -26,14 +26,13 @@ pub fn run() -> Result<()> {
     let example = crate::project_root().join("dxil/tests/data/scale.ll");
     let expected = Compiler::new(Options::default()).compile(&sh.read_file(&example)?)?.into_bytes();
 
-    shared_library(&sh)?;
     ensure!(from_archives(&sh, outside.path(), &example)? == expected, "the archives compile differently");
     ensure!(
         from_git(&sh, outside.path(), &example)? == expected,
         "the installed command compiles differently"
     );
     println!("The archives and the installed command both give the expected container.");
-    Ok(())
+    shared_library(&sh)
 }
 
 fn shared_library(sh: &Shell) -> Result<()> {
@@ -42,7 +41,7 @@ fn shared_library(sh: &Shell) -> Result<()> {
     let library = crate::project_root().join(format!("target/release/{DLL_PREFIX}dxil_capi{DLL_SUFFIX}"));
     let bytes = fs::metadata(library)?.len();
     println!("The shared library has {bytes} bytes.");
-    ensure!(bytes < SHARED_LIBRARY_BYTES, "that is not under {SHARED_LIBRARY_BYTES}");
+    ensure!(bytes < SHARED_LIBRARY_BYTES, "that misses the goal of {SHARED_LIBRARY_BYTES}");
     Ok(())
 }
 

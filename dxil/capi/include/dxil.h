@@ -85,8 +85,8 @@ struct DxilCompiler *dxil_compiler_new(const struct DxilOptions *options);
 // Frees a compiler, which may be null. Its results stay valid.
 void dxil_compiler_free(struct DxilCompiler *compiler);
 
-// Compiles LLVM IR text, or assembles DXIL text, to a signed container. The text is UTF-8, unless a
-// byte-order mark says otherwise. Errors call it `name`, which may be null.
+// Compiles LLVM IR text, or assembles DXIL text, to a signed container. The text is UTF-8.
+// Errors call it `name`, which may be null.
 //
 // # Safety
 // `text` points at `size` bytes, and `name` is null or ends with a zero. No other thread uses `compiler`.

@@ -2,6 +2,8 @@
 #![allow(unsafe_code)]
 
 mod result;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
 use std::ffi::{CStr, c_char, c_void};
@@ -66,8 +68,8 @@ pub extern "C" fn dxil_compiler_free(compiler: Option<Box<DxilCompiler>>) {
     drop(compiler);
 }
 
-/// Compiles LLVM IR text, or assembles DXIL text, to a signed container. The text is UTF-8, unless a
-/// byte-order mark says otherwise. Errors call it `name`, which may be null.
+/// Compiles LLVM IR text, or assembles DXIL text, to a signed container. The text is UTF-8.
+/// Errors call it `name`, which may be null.
 ///
 /// # Safety
 /// `text` points at `size` bytes, and `name` is null or ends with a zero. No other thread uses `compiler`.
@@ -83,7 +85,7 @@ pub unsafe extern "C" fn dxil_compile(
             compiler.ok_or_else(|| is_null("compiler"))?.0.as_mut().map_err(|error| error.clone())?;
         // SAFETY: the caller's promise.
         let (name, text) = unsafe { (string(name), bytes(text, size)?) };
-        match (compiler.compile(&encoding_rs::UTF_8.decode(text).0), name) {
+        match (compiler.compile(&String::from_utf8_lossy(text)), name) {
             (Ok(shader), _) => Ok(shader.into_bytes()),
             (Err(error), Some(name)) => Err(error.in_file(name)),
             (Err(error), None) => Err(error),
