@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 use hassle_rs::{Dxc, Dxil};
 use xshell::{Shell, cmd};
 
@@ -19,24 +19,28 @@ pub fn compare(judges: &Judges, samples: &[Sample]) -> Result<()> {
 
     let mut times = Vec::new();
     for (name, bytes) in samples {
-        let mut best = [Duration::MAX; 2];
-        for _ in 0..REPETITIONS {
-            // The validator may sign what it is given in place.
-            let copy = bytes.clone();
+        // DXC's validator may sign what it is given in place.
+        let copy = bytes.clone();
+        let theirs = best_time(|| {
             let blob = library.create_blob_with_encoding(&copy)?.into();
-            let start = Instant::now();
-            let theirs = validator.validate(blob);
-            let middle = Instant::now();
-            let ours = dxil::validate::container(bytes);
-            best = [best[0].min(middle - start), best[1].min(middle.elapsed())];
-            theirs.map_err(|(_, error)| anyhow!("DXC refuses {name}: {error}"))?;
-            ensure!(ours.is_ok(), "we refuse {name}");
-        }
-        times.push(best);
+            validator.validate(blob).map(drop).map_err(|(_, error)| anyhow!("DXC refuses {name}: {error}"))
+        })?;
+        let ours = best_time(|| {
+            Ok(dxil::validate::container(bytes).map(drop).map_err(|error| error.in_file(name))?)
+        })?;
+        times.push([theirs, ours]);
     }
     let [theirs, ours] =
         [0, 1].map(|side| crate::geometric_mean(times.iter().map(|best| best[side].as_secs_f64() * 1e6)));
     println!("\ngeometric mean of the best of {REPETITIONS} runs over {} containers:", samples.len());
     println!("DXC {theirs:.1} µs, ours {ours:.1} µs: {:.1} times as fast", theirs / ours);
     Ok(())
+}
+
+fn best_time(run: impl Fn() -> Result<()>) -> Result<Duration> {
+    (0..REPETITIONS).try_fold(Duration::MAX, |best, _| {
+        let start = Instant::now();
+        run()?;
+        Ok(best.min(start.elapsed()))
+    })
 }

@@ -40,7 +40,7 @@ impl Tables {
     }
 }
 
-impl Reader<'_> {
+impl Reader {
     pub(super) fn attribute_groups(&mut self, records: &Records) -> Result<()> {
         for mut record in records.iter().filter(|record| record.code == attribute::GROUP) {
             let (id, slot) = (record.take()?, record.take()?);

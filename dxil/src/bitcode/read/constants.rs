@@ -13,7 +13,7 @@ enum Slot<'a> {
     Read(Const),
 }
 
-impl Reader<'_> {
+impl Reader {
     pub(super) fn constants(&mut self, records: &Records) -> Result<()> {
         let (mut slots, mut ty) = (Vec::with_capacity(records.heads.len()), Type::I32);
         for mut record in records.iter() {
@@ -23,21 +23,23 @@ impl Reader<'_> {
             }
         }
         let mut table = Table { reader: self, slots, depth: 0 };
-        let read: Vec<Const> =
-            (0..table.slots.len()).map(|index| table.slot(index)).collect::<Result<_>>()?;
-        self.values.extend(read.into_iter().map(Value::from));
+        let mut read = Vec::with_capacity(table.slots.len());
+        for index in 0..table.slots.len() {
+            read.push(Value::from(table.slot(index)?));
+        }
+        self.values.append(&mut read);
         Ok(())
     }
 }
 
 /// A constant may be made of later ones, so each is read when it is first needed.
-struct Table<'r, 'a> {
-    reader: &'r mut Reader<'a>,
+struct Table<'r> {
+    reader: &'r mut Reader,
     slots: Vec<Slot<'r>>,
     depth: u32,
 }
 
-impl Table<'_, '_> {
+impl Table<'_> {
     fn slot(&mut self, index: usize) -> Result<Const> {
         let (ty, record) = match self.slots[index] {
             Slot::Read(constant) => return Ok(constant),

@@ -15,8 +15,8 @@ pub enum Callee {
     DebugInformation,
 }
 
-impl Reader<'_> {
-    pub(super) fn bodies(&mut self, bodies: Vec<Scope>) -> Result<()> {
+impl Reader {
+    pub(super) fn bodies(&mut self, bodies: Vec<Scope<'_>>) -> Result<()> {
         let mut callees = SecondaryMap::with_capacity(self.module.functions.len());
         for (id, function) in self.module.functions.iter_mut() {
             let name = &self.module.symbols[function.name];
@@ -65,8 +65,8 @@ impl Reader<'_> {
     }
 }
 
-pub struct BodyReader<'r, 'a> {
-    pub reader: &'r mut Reader<'a>,
+pub struct BodyReader<'r> {
+    pub reader: &'r mut Reader,
     pub callees: &'r SecondaryMap<FuncId, Callee>,
     /// The declarations of operations that have been called.
     pub called: &'r mut EntitySet<FuncId>,
@@ -79,8 +79,8 @@ pub struct BodyReader<'r, 'a> {
     awaited: HashMap<u32, Inst>,
 }
 
-impl BodyReader<'_, '_> {
-    fn read(mut self, mut scope: Scope) -> Result<Body> {
+impl BodyReader<'_> {
+    fn read(mut self, mut scope: Scope<'_>) -> Result<Body> {
         let (mut buffer, mut args) = (Vec::with_capacity(32), Values::new());
         let expected = (scope.room() / 12).min(1 << 12);
         self.body.reserve(expected);
@@ -99,6 +99,7 @@ impl BodyReader<'_, '_> {
                     }
                 },
             }
+            buffer.clear();
         }
         if self.blocks.is_empty() || self.finished < self.blocks.len() {
             bail!(scope.pos, "a function ends before its last block does");
@@ -109,13 +110,12 @@ impl BodyReader<'_, '_> {
         Ok(self.body)
     }
 
-    fn nested(&mut self, scope: Scope) -> Result<()> {
+    fn nested(&mut self, scope: Scope<'_>) -> Result<()> {
         match scope.id {
             block::CONSTANTS | block::METADATA => self.reader.table(scope),
-            block::ATTACHMENTS => {
-                let records = self.reader.records(scope)?;
-                self.reader.attachments(&records, &mut self.body, &self.insts)
-            }
+            block::ATTACHMENTS => self.reader.with_records(scope, |reader, records| {
+                reader.attachments(records, &mut self.body, &self.insts)
+            }),
             _ => Ok(()),
         }
     }

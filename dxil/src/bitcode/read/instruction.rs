@@ -4,7 +4,7 @@ use super::function::{BodyReader, Callee};
 use super::*;
 use codes::inst;
 
-impl BodyReader<'_, '_> {
+impl BodyReader<'_> {
     /// Reads an instruction, and its operands into `args`. Debug information gives none.
     pub fn instruction(&mut self, record: &mut Record<'_>, args: &mut Values) -> Result<Option<InstData>> {
         Ok(Some(match record.code {

@@ -9,10 +9,10 @@ use codes::metadata;
 const FORCE_CASE: u64 = 5;
 const OPTIMISER_ATTACHMENTS: [&str; 4] = ["tbaa", "range", "alias.scope", "noalias"];
 
-impl Reader<'_> {
+impl Reader {
     pub(super) fn metadata(&mut self, records: &Records) -> Result<()> {
         // A node may name later ones, so all get their ids first.
-        let mut nodes = Vec::new();
+        let mut nodes = Vec::with_capacity(records.heads.len());
         self.metadata.reserve(records.heads.len());
         for mut record in records.iter() {
             let md = match record.code {
@@ -37,11 +37,15 @@ impl Reader<'_> {
             };
             self.metadata.push(md);
         }
+        let mut operands = SmallVec::<[Md; 16]>::new();
         for (node, record) in nodes {
-            let operand = |id: &u64| {
-                id.checked_sub(1).map_or(Ok(Md::NULL), |id| record.look_up(&self.metadata, id, "metadata"))
-            };
-            let operands: SmallVec<[Md; 16]> = record.operands.iter().map(operand).collect::<Result<_>>()?;
+            operands.clear();
+            for id in record.operands {
+                operands.push(
+                    id.checked_sub(1)
+                        .map_or(Ok(Md::NULL), |id| record.look_up(&self.metadata, id, "metadata"))?,
+                );
+            }
             self.module.metadata.define(node, &operands, record.pos);
         }
         self.names(records)
@@ -67,7 +71,9 @@ impl Reader<'_> {
                 }
                 metadata::KIND => {
                     let (id, name) = (record.take()?, record.operands);
-                    let is_named = |known: &str| known.bytes().map(u64::from).eq(name.iter().copied());
+                    let is_named = |known: &str| {
+                        known.len() == name.len() && known.bytes().map(u64::from).eq(name.iter().copied())
+                    };
                     let kind = Attachment::ALL.into_iter().find(|kind| is_named(kind.name()));
                     if kind.is_some() || OPTIMISER_ATTACHMENTS.into_iter().any(is_named) {
                         self.attachment_kinds.insert(id, kind);

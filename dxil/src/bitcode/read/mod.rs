@@ -52,7 +52,7 @@ pub(crate) fn read_with_objection(bitcode: &[u8], origin: usize) -> Result<(Modu
         types: Vec::new(),
         values: Vec::with_capacity(256),
         metadata: Vec::new(),
-        attachment_kinds: HashMap::new(),
+        attachment_kinds: HashMap::with_capacity(14),
         attributes: attributes::Tables::default(),
         extents: constants::Extents::default(),
         prototypes: Vec::new(),
@@ -61,14 +61,15 @@ pub(crate) fn read_with_objection(bitcode: &[u8], origin: usize) -> Result<(Modu
         has_triple: false,
         has_version: false,
         objection: None,
-        text: Vec::new(),
+        records: Records { heads: Vec::with_capacity(128), operands: Vec::with_capacity(1024) },
+        text: Vec::with_capacity(128),
     };
     reader.module(scope).and_then(|()| verify(&mut reader.module)).map_err(|error| error.or_at(start))?;
     Ok((reader.module, reader.objection))
 }
 
-struct Reader<'a> {
-    stream: StreamReader<'a>,
+struct Reader {
+    stream: StreamReader,
     module: Module,
     // What the ids in records stand for. A function adds to the last two while it is read.
     types: Vec<Type>,
@@ -86,6 +87,8 @@ struct Reader<'a> {
     has_triple: bool,
     has_version: bool,
     objection: Option<Diagnostic>,
+    // Buffers that are used again and again.
+    records: Records,
     text: Vec<u8>,
 }
 
@@ -130,8 +133,8 @@ impl Extent {
     }
 }
 
-impl Reader<'_> {
-    fn module(&mut self, mut scope: Scope) -> Result<()> {
+impl Reader {
+    fn module(&mut self, mut scope: Scope<'_>) -> Result<()> {
         let (mut buffer, mut bodies) = (Vec::with_capacity(128), Vec::new());
         while let Some(entry) = self.stream.next(&mut scope, &mut buffer)? {
             match entry {
@@ -140,6 +143,7 @@ impl Reader<'_> {
                 Entry::Block(nested) if nested.id == block::FUNCTION => bodies.push(nested),
                 Entry::Block(nested) => self.table(nested)?,
             }
+            buffer.clear();
         }
         if !self.has_triple || !self.has_version {
             bail!(scope.pos, "the module does not state its target triple and its bitcode version");
@@ -162,7 +166,7 @@ impl Reader<'_> {
         self.bodies(bodies)
     }
 
-    fn table(&mut self, scope: Scope) -> Result<()> {
+    fn table(&mut self, scope: Scope<'_>) -> Result<()> {
         let read = match scope.id {
             block::ATTRIBUTE_GROUPS => Self::attribute_groups,
             block::ATTRIBUTE_LISTS => Self::attribute_lists,
@@ -172,22 +176,26 @@ impl Reader<'_> {
             block::SYMBOLS => Self::symbols,
             _ => return Ok(()),
         };
-        let records = self.records(scope)?;
-        read(self, &records)
+        self.with_records(scope, read)
     }
 
-    fn records(&mut self, mut scope: Scope) -> Result<Records> {
-        let (mut records, mut buffer) = (Records::default(), Vec::with_capacity(64));
-        records.heads.reserve(scope.room().min(4096) / 8);
-        records.operands.reserve(scope.room().min(4096));
-        while let Some(entry) = self.stream.next(&mut scope, &mut buffer)? {
+    fn with_records(
+        &mut self,
+        mut scope: Scope<'_>,
+        read: impl FnOnce(&mut Self, &Records) -> Result<()>,
+    ) -> Result<()> {
+        let mut records = std::mem::take(&mut self.records);
+        records.heads.clear();
+        records.operands.clear();
+        while let Some(entry) = self.stream.next(&mut scope, &mut records.operands)? {
             if let Entry::Record(Record { code, pos, operands }) = entry {
-                let start = records.operands.len();
-                records.operands.extend_from_slice(operands);
-                records.heads.push((code, pos, start..records.operands.len()));
+                let (len, end) = (operands.len(), records.operands.len());
+                records.heads.push((code, pos, end - len..end));
             }
         }
-        Ok(records)
+        read(self, &records)?;
+        self.records = records;
+        Ok(())
     }
 
     fn module_record(&mut self, mut record: Record<'_>) -> Result<()> {

@@ -5,10 +5,10 @@ use cranelift_entity::SecondaryMap;
 use super::*;
 use codes::ty;
 
-impl Reader<'_> {
+impl Reader {
     pub(super) fn types(&mut self, records: &Records) -> Result<()> {
         let structs = self.declare_structs(records);
-        let mut extents = SecondaryMap::<Type, Extent>::new();
+        let mut extents = SecondaryMap::<Type, Extent>::with_capacity(structs.len() + 16);
         self.types = Vec::with_capacity(structs.len());
         for mut record in records.iter().filter(|record| !matches!(record.code, ty::COUNT | ty::NAME)) {
             let (whole, known) = (record, &self.types);

@@ -1,5 +1,6 @@
 //! LLVM's bit stream: nested blocks of records, packed by abbreviations that the stream itself defines.
 
+mod bits;
 mod reader;
 mod writer;
 

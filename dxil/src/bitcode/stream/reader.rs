@@ -5,6 +5,7 @@ use std::ops::Range;
 use dxil_ir::{Diagnostic, Result, SourcePos, bail};
 use smallvec::SmallVec;
 
+use super::bits::Bits;
 use super::*;
 
 /// The block that defines abbreviations for other blocks, and its record that names one.
@@ -26,30 +27,41 @@ enum Encoding {
 }
 
 /// The part of a block that is still to be read.
-pub struct Scope {
+pub struct Scope<'a> {
     pub id: u32,
     /// Where the block, or the entry that was read last, starts.
     pub pos: SourcePos,
-    bit: usize,
-    end: usize,
+    bits: Bits<'a>,
     width: u32,
     /// Ranges of [`StreamReader::encodings`].
     abbreviations: SmallVec<[Range<u32>; 10]>,
 }
 
-impl Scope {
+impl Scope<'_> {
     /// The most records that the rest of the block has room for.
     pub fn room(&self) -> usize {
-        (self.end - self.bit) / self.width as usize
+        (self.bits.remaining() / u64::from(self.width)) as usize
+    }
+
+    /// Checks that the entry that has been read was all there.
+    #[inline]
+    fn finish_entry(&self) -> Result<()> {
+        if self.bits.has_overrun() {
+            return Err(Diagnostic::new(
+                self.pos,
+                "the bitcode is cut short or corrupt: an entry does not fit in its block",
+            ));
+        }
+        Ok(())
     }
 }
 
 /// What a block holds.
 
-pub enum Entry<'a> {
-    Record(Record<'a>),
+pub enum Entry<'a, 'b> {
+    Record(Record<'b>),
     /// A nested block. It can be read at any time, or not at all.
-    Block(Scope),
+    Block(Scope<'a>),
 }
 
 /// A record, whose operands are taken from the front.
@@ -86,7 +98,12 @@ impl Record<'_> {
     #[inline]
     pub fn look_up<T: Copy>(&self, table: &[T], index: u64, what: &str) -> Result<T> {
         let found = usize::try_from(index).ok().and_then(|index| table.get(index));
-        found.copied().ok_or_else(|| self.error(&format!("names {what} {index}, which does not exist")))
+        found.copied().ok_or_else(|| self.dangling(index, what))
+    }
+
+    #[cold]
+    fn dangling(&self, index: u64, what: &str) -> Diagnostic {
+        self.error(&format!("names {what} {index}, which does not exist"))
     }
 
     #[cold]
@@ -95,8 +112,7 @@ impl Record<'_> {
     }
 }
 
-pub struct StreamReader<'a> {
-    bytes: &'a [u8],
+pub struct StreamReader {
     /// The position of the first byte.
     origin: usize,
     encodings: Vec<Encoding>,
@@ -104,28 +120,30 @@ pub struct StreamReader<'a> {
     shared: Vec<(u32, Range<u32>)>,
 }
 
-impl<'a> StreamReader<'a> {
+impl StreamReader {
     /// Returns the reader and the stream's first block.
-    pub fn new(bytes: &'a [u8], origin: usize) -> Result<(Self, Scope)> {
-        let pos = SourcePos::new(origin);
-        if !bytes.starts_with(&MAGIC) {
+    pub fn new(bytes: &[u8], origin: usize) -> Result<(Self, Scope<'_>)> {
+        let (pos, mut bits) = (SourcePos::new(origin), Bits::new(bytes));
+        if bits.fixed(32) != u32::from_le_bytes(MAGIC).into() || bits.fixed(TOP_LEVEL_WIDTH) != ENTER_BLOCK {
             bail!(pos, "this is not LLVM bitcode");
         }
-        let reader = Self { bytes, origin, encodings: Vec::with_capacity(128), shared: Vec::new() };
-        let (bit, end, abbreviations) = (MAGIC.len() * 8, bytes.len().saturating_mul(8), SmallVec::new());
-        let mut top = Scope { id: u32::MAX, pos, bit, end, width: TOP_LEVEL_WIDTH, abbreviations };
-        if reader.fixed(&mut top, TOP_LEVEL_WIDTH)? != ENTER_BLOCK {
-            bail!(pos, "the bitcode does not start with a block");
-        }
+        let reader = Self { origin, encodings: Vec::with_capacity(128), shared: Vec::with_capacity(32) };
+        let mut top =
+            Scope { id: u32::MAX, pos, bits, width: TOP_LEVEL_WIDTH, abbreviations: SmallVec::new() };
         let first = reader.nested(&mut top)?;
         Ok((reader, first))
     }
 
-    /// The next entry of a block, or `None` at its end. A record's operands are kept in `buffer`.
-    pub fn next<'b>(&mut self, scope: &mut Scope, buffer: &'b mut Vec<u64>) -> Result<Option<Entry<'b>>> {
+    /// The next entry of a block, or `None` at its end. A record's operands are added to `buffer`.
+    #[inline(always)]
+    pub fn next<'a, 'b>(
+        &mut self,
+        scope: &mut Scope<'a>,
+        buffer: &'b mut Vec<u64>,
+    ) -> Result<Option<Entry<'a, 'b>>> {
         loop {
-            match self.start_entry(scope)? {
-                END_BLOCK => return Ok(None),
+            match self.start_entry(scope) {
+                END_BLOCK => return scope.finish_entry().map(|()| None),
                 ENTER_BLOCK => match self.nested(scope)? {
                     block if block.id == BLOCK_INFO => self.block_info(block, buffer)?,
                     block => return Ok(Some(Entry::Block(block))),
@@ -139,31 +157,34 @@ impl<'a> StreamReader<'a> {
         }
     }
 
-    fn start_entry(&self, scope: &mut Scope) -> Result<u64> {
-        scope.pos = SourcePos::new(self.origin + scope.bit / 8);
-        self.fixed(scope, scope.width)
+    #[inline(always)]
+    fn start_entry(&self, scope: &mut Scope<'_>) -> u64 {
+        scope.pos = SourcePos::new(self.origin + (scope.bits.at / 8) as usize);
+        scope.bits.fixed(scope.width)
     }
 
     /// Reads the header of a nested block, and moves `outer` past the whole of it.
-    fn nested(&self, outer: &mut Scope) -> Result<Scope> {
-        let (id, width) = (self.vbr(outer, 8)?, self.vbr(outer, 4)?);
-        self.align(outer)?;
-        let words = self.fixed(outer, 32)?;
-        let bit = outer.bit;
-        self.skip(outer, words * 32)?;
+    fn nested<'a>(&self, outer: &mut Scope<'a>) -> Result<Scope<'a>> {
+        let (id, width) = (outer.bits.vbr(8), outer.bits.vbr(4));
+        outer.bits.align();
+        let words = outer.bits.fixed(32);
+        let mut bits = outer.bits;
+        outer.bits.at += words * 32;
+        bits.end = outer.bits.at;
+        outer.finish_entry()?;
         let (Ok(id), 2..=32) = (u32::try_from(id), width) else {
             bail!(outer.pos, "a block's header is corrupt")
         };
         let shared = self.shared.iter().filter(|(block, _)| *block == id);
         let abbreviations = shared.map(|(_, abbreviation)| abbreviation.clone()).collect();
-        Ok(Scope { id, pos: outer.pos, bit, end: outer.bit, width: width as u32, abbreviations })
+        Ok(Scope { id, pos: outer.pos, bits, width: width as u32, abbreviations })
     }
 
-    fn block_info(&mut self, mut scope: Scope, buffer: &mut Vec<u64>) -> Result<()> {
+    fn block_info(&mut self, mut scope: Scope<'_>, buffer: &mut Vec<u64>) -> Result<()> {
         let mut subject = None;
         loop {
-            match (self.start_entry(&mut scope)?, subject) {
-                (END_BLOCK, _) => return Ok(()),
+            match (self.start_entry(&mut scope), subject) {
+                (END_BLOCK, _) => return scope.finish_entry(),
                 (DEFINE_ABBREVIATION, Some(block)) if self.shared.len() < MOST_SHARED_ABBREVIATIONS => {
                     let abbreviation = self.abbreviation(&mut scope)?;
                     self.shared.push((block, abbreviation));
@@ -179,140 +200,106 @@ impl<'a> StreamReader<'a> {
         }
     }
 
-    fn abbreviation(&mut self, scope: &mut Scope) -> Result<Range<u32>> {
-        let start = self.encodings.len();
-        let count = self.vbr(scope, 5)?;
+    fn abbreviation(&mut self, scope: &mut Scope<'_>) -> Result<Range<u32>> {
+        let (start, count) = (self.encodings.len(), scope.bits.vbr(5));
         if !(1..=MOST_FIELDS).contains(&count) {
             bail!(scope.pos, "an abbreviation has {count} fields");
         }
+        let mut in_array = false;
         for remaining in (0..count).rev() {
-            let encoding = match self.encoding(scope)? {
-                Encoding::Array if remaining == 1 => Encoding::Array,
-                Encoding::Blob if remaining == 0 => Encoding::Blob,
-                Encoding::Array | Encoding::Blob => {
-                    bail!(scope.pos, "an abbreviation goes on after its array")
-                }
-                scalar => scalar,
+            let encoding = match encoding(&mut scope.bits) {
+                Some(Encoding::Blob | Encoding::Scalar(Field::Literal(_))) if in_array => None,
+                Some(Encoding::Array) if remaining != 1 => None,
+                Some(Encoding::Blob) if remaining != 0 => None,
+                other => other,
             };
+            let Some(encoding) = encoding else {
+                bail!(scope.pos, "an abbreviation has an impossible field")
+            };
+            in_array = matches!(encoding, Encoding::Array);
             self.encodings.push(encoding);
         }
-        if let [.., Encoding::Array, Encoding::Blob | Encoding::Scalar(Field::Literal(_))] =
-            self.encodings[start..]
-        {
-            bail!(scope.pos, "the elements of an abbreviation's array have no width");
-        }
+        scope.finish_entry()?;
         Ok(start as u32..self.encodings.len() as u32)
     }
 
-    fn encoding(&self, scope: &mut Scope) -> Result<Encoding> {
-        if self.fixed(scope, 1)? == 1 {
-            return Ok(Encoding::Scalar(Field::Literal(self.vbr(scope, 8)?)));
-        }
-        Ok(match self.fixed(scope, 3)? {
-            kind @ (FIXED | VBR) => Encoding::Scalar(match (kind, self.vbr(scope, 5)?) {
-                (_, 0) => Field::Literal(0),
-                (FIXED, width @ 1..=32) => Field::Fixed(width as u32),
-                (VBR, width @ 2..=32) => Field::Vbr(width as u32),
-                (_, width) => bail!(scope.pos, "an abbreviation has a field of {width} bits"),
-            }),
-            ARRAY => Encoding::Array,
-            CHAR6 => Encoding::Char6,
-            BLOB => Encoding::Blob,
-            kind => bail!(scope.pos, "an abbreviation has the unknown encoding {kind}"),
-        })
-    }
-
-    fn record<'b>(&self, scope: &mut Scope, form: u64, buffer: &'b mut Vec<u64>) -> Result<Record<'b>> {
-        const PLAIN: Encoding = Encoding::Scalar(Field::Vbr(6));
-        let encodings = match form.checked_sub(FIRST_ABBREVIATION) {
-            None => &[PLAIN, Encoding::Array, PLAIN],
-            Some(index) => match scope.abbreviations.get(index as usize) {
-                Some(range) => &self.encodings[range.start as usize..range.end as usize],
-                None => bail!(scope.pos, "a record uses abbreviation {form}, which is not defined"),
-            },
-        };
-        buffer.clear();
-        for (index, &encoding) in encodings.iter().enumerate() {
-            match encoding {
-                Encoding::Array => {
-                    let len = self.vbr(scope, 6)?;
-                    self.array(scope, encodings[index + 1], len, buffer)?;
-                    break;
-                }
-                Encoding::Blob => {
-                    let len = self.vbr(scope, 6)?;
-                    self.align(scope)?;
-                    self.array(scope, Encoding::Scalar(Field::Fixed(8)), len, buffer)?;
-                    self.align(scope)?;
-                }
-                scalar => buffer.push(self.scalar(scope, scalar)?),
+    #[inline(always)]
+    fn record<'b>(&self, scope: &mut Scope<'_>, form: u64, buffer: &'b mut Vec<u64>) -> Result<Record<'b>> {
+        let start = buffer.len();
+        match form.checked_sub(FIRST_ABBREVIATION).map(|index| scope.abbreviations.get(index as usize)) {
+            None => plain_operands(&mut scope.bits, buffer),
+            Some(Some(range)) => {
+                let encodings = &self.encodings[range.start as usize..range.end as usize];
+                abbreviated_operands(&mut scope.bits, encodings, buffer);
             }
+            Some(None) => bail!(scope.pos, "a record uses abbreviation {form}, which is not defined"),
         }
-        let mut record = Record { code: 0, pos: scope.pos, operands: buffer };
+        scope.finish_entry()?;
+        let mut record = Record { code: 0, pos: scope.pos, operands: &buffer[start..] };
         record.code = record.take_u32()?;
         Ok(record)
     }
+}
 
-    fn array(&self, scope: &mut Scope, element: Encoding, len: u64, buffer: &mut Vec<u64>) -> Result<()> {
-        for _ in 0..len {
-            buffer.push(self.scalar(scope, element)?);
-        }
-        Ok(())
+fn encoding(bits: &mut Bits<'_>) -> Option<Encoding> {
+    if bits.fixed(1) == 1 {
+        return Some(Encoding::Scalar(Field::Literal(bits.vbr(8))));
     }
+    Some(match bits.fixed(3) {
+        kind @ (FIXED | VBR) => Encoding::Scalar(match (kind, bits.vbr(5)) {
+            (_, 0) => Field::Literal(0),
+            (FIXED, width @ 1..=32) => Field::Fixed(width as u32),
+            (VBR, width @ 2..=32) => Field::Vbr(width as u32),
+            _ => return None,
+        }),
+        ARRAY => Encoding::Array,
+        CHAR6 => Encoding::Char6,
+        BLOB => Encoding::Blob,
+        _ => return None,
+    })
+}
 
-    #[inline(always)]
-    fn scalar(&self, scope: &mut Scope, encoding: Encoding) -> Result<u64> {
+/// Adds a record's code and operands to `out`.
+fn plain_operands(bits: &mut Bits<'_>, out: &mut Vec<u64>) {
+    out.push(bits.vbr(6));
+    let len = bits.vbr(6);
+    array(bits, len, out, |bits| bits.vbr(6));
+}
+
+fn abbreviated_operands(bits: &mut Bits<'_>, encodings: &[Encoding], out: &mut Vec<u64>) {
+    let char6 = |bits: &mut Bits<'_>| CHAR6_ALPHABET[bits.fixed(6) as usize].into();
+    for (index, &encoding) in encodings.iter().enumerate() {
         match encoding {
-            Encoding::Scalar(Field::Literal(value)) => Ok(value),
-            Encoding::Scalar(Field::Fixed(width)) => self.fixed(scope, width),
-            Encoding::Scalar(Field::Vbr(width)) => self.vbr(scope, width),
-            _ => Ok(CHAR6_ALPHABET[self.fixed(scope, 6)? as usize].into()),
-        }
-    }
-
-    #[inline(always)]
-    fn vbr(&self, scope: &mut Scope, width: u32) -> Result<u64> {
-        let more = 1 << (width - 1);
-        let (mut value, mut shift) = (0, 0);
-        while shift < 64 {
-            let chunk = self.fixed(scope, width)?;
-            value |= (chunk & (more - 1)) << shift;
-            if chunk < more {
-                return Ok(value);
+            Encoding::Scalar(Field::Literal(value)) => out.push(value),
+            Encoding::Scalar(Field::Fixed(width)) => out.push(bits.fixed(width)),
+            Encoding::Scalar(Field::Vbr(width)) => out.push(bits.vbr(width)),
+            Encoding::Char6 => out.push(char6(bits)),
+            Encoding::Array => {
+                let len = bits.vbr(6);
+                return match encodings[index + 1] {
+                    Encoding::Scalar(Field::Fixed(width)) => array(bits, len, out, |bits| bits.fixed(width)),
+                    Encoding::Scalar(Field::Vbr(width)) => array(bits, len, out, |bits| bits.vbr(width)),
+                    _ => array(bits, len, out, char6),
+                };
             }
-            shift += width - 1;
+            Encoding::Blob => {
+                let len = bits.vbr(6);
+                bits.align();
+                array(bits, len, out, |bits| bits.fixed(8));
+                bits.align();
+            }
         }
-        Err(Diagnostic::new(scope.pos, "a number has more than 64 bits"))
-    }
-
-    /// Reads up to 32 bits.
-    #[inline(always)]
-    fn fixed(&self, scope: &mut Scope, width: u32) -> Result<u64> {
-        let start = scope.bit;
-        self.skip(scope, width.into())?;
-        let rest = &self.bytes[start / 8..];
-        let word = match rest.first_chunk() {
-            Some(&word) => u64::from_le_bytes(word),
-            None => rest.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)),
-        };
-        Ok(word >> (start % 8) & ((1 << width) - 1))
-    }
-
-    fn align(&self, scope: &mut Scope) -> Result<()> {
-        self.skip(scope, (scope.bit.next_multiple_of(32) - scope.bit) as u64)
-    }
-
-    #[inline(always)]
-    fn skip(&self, scope: &mut Scope, bits: u64) -> Result<()> {
-        if bits > (scope.end - scope.bit) as u64 {
-            return Err(cut_short(scope.pos));
-        }
-        scope.bit += bits as usize;
-        Ok(())
     }
 }
 
-#[cold]
-fn cut_short(pos: SourcePos) -> Diagnostic {
-    Diagnostic::new(pos, "the bitcode is cut short: an entry runs past the end of its block")
+#[inline(always)]
+fn array(bits: &mut Bits<'_>, len: u64, out: &mut Vec<u64>, element: impl Fn(&mut Bits<'_>) -> u64) {
+    // Each element takes at least one bit.
+    if len > bits.remaining() {
+        return bits.give_up();
+    }
+    // A copy stays in registers.
+    let mut local = *bits;
+    out.extend((0..len as usize).map(|_| element(&mut local)));
+    *bits = local;
 }

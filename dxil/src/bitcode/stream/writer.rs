@@ -12,7 +12,7 @@ pub struct Abbreviation {
     fields: &'static [Field],
     element: Option<Field>,
     /// The entry that defines it, worked out at compile time.
-    definition: Bits,
+    definition: Definition,
 }
 
 impl Abbreviation {
@@ -20,7 +20,7 @@ impl Abbreviation {
     /// leading operands, and `element` packs the array that ends it, if one does.
     pub const fn new(index: u64, fields: &'static [Field], element: Option<Field>) -> Self {
         let count = fields.len() as u64 + if element.is_some() { 2 } else { 0 };
-        let mut definition = Bits { value: 0, len: 0 }.fixed(DEFINE_ABBREVIATION, WIDTH).vbr(count, 5);
+        let mut definition = Definition { value: 0, len: 0 }.fixed(DEFINE_ABBREVIATION, WIDTH).vbr(count, 5);
         let mut next = 0;
         while next < fields.len() {
             definition = definition.field(fields[next]);
@@ -34,12 +34,12 @@ impl Abbreviation {
 }
 
 #[derive(Clone, Copy)]
-struct Bits {
+struct Definition {
     value: u128,
     len: u32,
 }
 
-impl Bits {
+impl Definition {
     const fn field(self, field: Field) -> Self {
         match field {
             Field::Literal(value) => self.fixed(1, 1).vbr(value, 8),
@@ -109,7 +109,7 @@ impl<'a> StreamWriter<'a> {
 
     #[inline]
     pub fn define(&mut self, abbreviation: &Abbreviation) {
-        let Bits { value, len } = abbreviation.definition;
+        let Definition { value, len } = abbreviation.definition;
         self.fixed(value as u64, len.min(64));
         if len > 64 {
             self.fixed((value >> 64) as u64, len - 64);
