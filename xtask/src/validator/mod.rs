@@ -39,11 +39,16 @@ type Sample = (String, Vec<u8>);
 
 pub fn run(args: &Args) -> Result<()> {
     let samples = args.corpus.containers()?;
-    let refusals =
-        samples.par_iter().filter_map(|(name, bytes)| Some((name, dxil::validate::container(bytes).err()?)));
+    let refusals = samples.par_iter().filter_map(|(name, bytes)| {
+        Some((name, dxil::validate::container(bytes).and(dxil::reflect(bytes)).err()?))
+    });
     let refusals: Vec<_> = refusals.collect();
     refusals.iter().for_each(|(name, error)| println!("{}", error.clone().in_file(name)));
-    println!("accepted {} of {} containers made by DXC\n", samples.len() - refusals.len(), samples.len());
+    println!(
+        "read, reflected and accepted {} of {} containers made by DXC\n",
+        samples.len() - refusals.len(),
+        samples.len()
+    );
 
     let totals = compare_variants(args, &samples)?;
     if args.speed {

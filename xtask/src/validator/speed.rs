@@ -1,15 +1,14 @@
 //! Reading with validation, against DXC's validator in the same process.
 
-use std::time::{Duration, Instant};
-
 use anyhow::{Result, anyhow};
 use hassle_rs::{Dxc, Dxil};
 use xshell::{Shell, cmd};
 
 use super::Sample;
+use crate::bench::best_time;
 use crate::judges::Judges;
 
-const REPETITIONS: usize = 7;
+const REPETITIONS: u32 = 7;
 
 pub fn compare(judges: &Judges, samples: &[Sample]) -> Result<()> {
     let (sh, msdxc) = (Shell::new()?, judges.tool("msdxc"));
@@ -21,26 +20,16 @@ pub fn compare(judges: &Judges, samples: &[Sample]) -> Result<()> {
     for (name, bytes) in samples {
         // DXC's validator may sign what it is given in place.
         let copy = bytes.clone();
-        let theirs = best_time(|| {
+        let theirs = best_time(REPETITIONS, || {
             let blob = library.create_blob_with_encoding(&copy)?.into();
             validator.validate(blob).map(drop).map_err(|(_, error)| anyhow!("DXC refuses {name}: {error}"))
         })?;
-        let ours = best_time(|| {
-            Ok(dxil::validate::container(bytes).map(drop).map_err(|error| error.in_file(name))?)
-        })?;
+        let ours =
+            best_time(REPETITIONS, || dxil::validate::container(bytes).map_err(|error| error.in_file(name)))?;
         times.push([theirs, ours]);
     }
-    let [theirs, ours] =
-        [0, 1].map(|side| crate::geometric_mean(times.iter().map(|best| best[side].as_secs_f64() * 1e6)));
+    let [theirs, ours] = [0, 1].map(|side| crate::geometric_mean(times.iter().map(|best| best[side])));
     println!("\ngeometric mean of the best of {REPETITIONS} runs over {} containers:", samples.len());
     println!("DXC {theirs:.1} µs, ours {ours:.1} µs: {:.1} times as fast", theirs / ours);
     Ok(())
-}
-
-fn best_time(run: impl Fn() -> Result<()>) -> Result<Duration> {
-    (0..REPETITIONS).try_fold(Duration::MAX, |best, _| {
-        let start = Instant::now();
-        run()?;
-        Ok(best.min(start.elapsed()))
-    })
 }
