@@ -27,6 +27,12 @@ impl Validator<'_> {
         match &module.types[ty] {
             TypeData::Float(_) => Ok(()),
             TypeData::Int(_) => self.integer_width(ty),
+            // In a library, Microsoft's validator overlooks an array of pointers.
+            TypeData::Array(element, _)
+                if self.is_library() && !self.is_strict && module.types.is_pointer(*element) =>
+            {
+                Ok(())
+            }
             TypeData::Array(element, _) => self.member_type(*element),
             TypeData::Struct(_) if self.checked_structs.contains(ty) || module.is_dx_handle(ty) => Ok(()),
             TypeData::Struct(definition) if module.symbols[definition.name].starts_with("dx.") => {
