@@ -122,6 +122,7 @@ const OPTIMIZE: &[Pass] = &[
     EARLY_CSE,
     DCE,
     SIMPLIFY_CFG,
+    DCE,
     MERGE_ACCESSES,
 ];
 

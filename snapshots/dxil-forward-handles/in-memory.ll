@@ -1,5 +1,5 @@
 ; A local array of handles holds their indices instead.
-; passes: dxil-resource-access, dxil-forward-handles
+; passes: dxil-resource-access, dce, dxil-forward-handles
 target triple = "dxil-pc-shadermodel6.5-compute"
 
 define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="8,1,1" {

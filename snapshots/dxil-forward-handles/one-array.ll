@@ -1,5 +1,5 @@
 ; A choice between elements of one array is a choice of index, marked non-uniform.
-; passes: dxil-resource-access, dxil-forward-handles
+; passes: dxil-resource-access, dce, dxil-forward-handles
 target triple = "dxil-pc-shadermodel6.5-compute"
 
 define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="8,1,1" {

@@ -1,18 +1,21 @@
-; Several returns join in a phi, and variables move to the entry.
+; Several returns join in a phi, variables move to the entry, and one that only holds a parameter goes.
 target triple = "dxil-pc-shadermodel6.5-compute"
 
 define internal i32 @halve(i32 %n) {
 entry:
-  %copy = alloca i32
-  store i32 %n, ptr %copy
+  %n.addr = alloca i32
+  %result = alloca i32
+  store i32 %n, ptr %n.addr
   %is.small = icmp ult i32 %n, 2
   br i1 %is.small, label %small, label %large
 small:
   ret i32 0
 large:
-  %again = load i32, ptr %copy
+  %again = load i32, ptr %n.addr
   %half = lshr i32 %again, 1
-  ret i32 %half
+  store i32 %half, ptr %result
+  %returned = load i32, ptr %result
+  ret i32 %returned
 }
 
 define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="8,1,1" {

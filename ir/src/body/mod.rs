@@ -25,7 +25,9 @@ pub use value::*;
 use crate::{Flags, Hints, Module, Op, SourcePos, Symbol, Type, TypeList};
 
 /// A short list of operands, on the stack.
-pub type Values = SmallVec<[Value; 10]>;
+pub type Values = SmallVec<[Value; SHORT_LIST]>;
+
+const SHORT_LIST: usize = 10;
 
 /// What an instruction is. Its operands are read through the [`Body`].
 #[derive(Clone, Copy, Debug)]
@@ -131,11 +133,13 @@ impl Body {
     /// A copy of the operands of `inst`, to hold while editing.
     #[inline]
     pub fn args(&self, inst: Inst) -> Values {
-        let mut args = Values::from_slice(self.stored_args(inst));
-        if !self.replacements.is_empty() {
-            args.iter_mut().for_each(|arg| *arg = self.resolve(*arg));
+        let stored = self.stored_args(inst);
+        let mut short = [Value::FALSE; SHORT_LIST];
+        if stored.len() > short.len() {
+            return self.operands(inst).collect();
         }
-        args
+        short.iter_mut().zip(stored).for_each(|(copy, &arg)| *copy = self.resolve(arg));
+        Values::from_buf_and_len(short, stored.len())
     }
 
     /// The operand of `inst` at `index`.

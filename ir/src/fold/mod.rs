@@ -14,7 +14,7 @@ impl Op {
     #[inline]
     pub fn may_fold(self, ty: Type) -> bool {
         match self {
-            Self::Dx(_) => ty.is_builtin() && ty != Type::VOID || self.effects().is_empty(),
+            Self::Dx(_) => ty.is_builtin() && ty != Type::VOID,
             Self::Intrinsic(intrinsic) => intrinsic == Intrinsic::NonUniformIndex,
             Self::Alloca(..) | Self::Load(_) | Self::Store(_) | Self::Phi | Self::Call(_) => false,
             _ => ty != Type::VOID,

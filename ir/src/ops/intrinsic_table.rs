@@ -269,7 +269,8 @@ intrinsics! {
     // Buffers
     LoadTyped "dx.resource.load.typedbuffer" | "dx.typedBufferLoad.checkbit" | "dx.resource.loadchecked.typedbuffer" READS (Handle, I32) -> WithStatus;
     LoadTypedValue "dx.typedBufferLoad" READS (Handle, I32) -> N;
-    StoreTyped "dx.resource.store.typedbuffer" | "dx.typedBufferStore" WRITES (Handle, I32, N) -> VOID;
+    StoreTyped "dx.resource.store.typedbuffer" WRITES (Handle, I32, N) -> VOID;
+    StoreTypedValue "dx.typedBufferStore" WRITES (Handle, I32, N) -> VOID;
     LoadRaw "dx.resource.load.rawbuffer" READS (Handle, I32, I32) -> WithStatus;
     StoreRaw "dx.resource.store.rawbuffer" WRITES (Handle, I32, I32, N) -> VOID;
     LoadRow2 "dx.resource.load.cbufferrow.2" READS (Handle, I32) -> Row(2);

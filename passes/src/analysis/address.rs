@@ -34,7 +34,17 @@ pub struct Term {
 
 impl Address {
     /// The address that `pointer` holds.
+    #[inline]
     pub fn of(cursor: &Cursor<'_>, pointer: Value) -> Self {
+        match cursor.def(pointer) {
+            Some((_, Op::Alloca(..) | Op::Intrinsic(_) | Op::Load(_))) => {
+                Self { root: pointer, offset: Offset::default() }
+            }
+            _ => Self::trace(cursor, pointer),
+        }
+    }
+
+    fn trace(cursor: &Cursor<'_>, pointer: Value) -> Self {
         let mut address = Self { root: pointer, offset: Offset::default() };
         loop {
             let base = match address.root.kind() {
@@ -88,6 +98,9 @@ impl Offset {
 
     /// Adds `index * stride`.
     pub fn add(&mut self, cursor: &Cursor<'_>, index: Value, stride: u32) {
+        if cursor.bits(index) == Some(0) {
+            return;
+        }
         let width = cursor.module.types.int_bits(cursor.ty(index)).unwrap_or(32).min(32);
         let (variable, steps) = match (cursor.bits(index), cursor.with_constant(index, BinOp::Add)) {
             (Some(steps), _) => (None, steps),

@@ -29,6 +29,7 @@ pub(crate) fn run(module: &mut Module, context: &Context) -> Result<()> {
             function.linkage == Linkage::External && !function.attributes.contains(Attributes::HIDDEN);
         let is_root = entry.map_or(is_export || module.entry_stage(id).is_some(), |entry| entry == id);
         module.functions[id].linkage = if is_root { Linkage::External } else { Linkage::Internal };
+        module.functions[id].attributes -= Attributes::HIDDEN;
         roots.extend(is_root.then_some(id));
     }
     for constructor in take_constructors(module)?.into_iter().rev() {

@@ -12,8 +12,8 @@
 use cranelift_entity::{EntityRef, SecondaryMap};
 use dxil_ir::analysis::Cfg;
 use dxil_ir::{
-    Attributes, Block, Body, Cursor, Diagnostic, Flags, FuncId, Inst, Intrinsic, Linkage, Module, Op, Result,
-    Type, Value, ValueKind, Values, bail, limits,
+    Attributes, Block, Body, Cursor, Diagnostic, Flags, FuncId, Inst, Intrinsic, Kinds, Linkage, Module, Op,
+    Result, Type, Value, ValueKind, Values, bail, limits,
 };
 use smallvec::SmallVec;
 
@@ -32,11 +32,13 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
         }
     }
     if !callers.is_empty() {
-        let mut take = |(id, function): (FuncId, &mut dxil_ir::Function)| {
-            let body = function.body.take_if(|_| sizes[id] != Size::Unknown)?;
-            Some(Source { cfg: Cfg::new(&body), body })
+        let take = |(id, function): (FuncId, &mut dxil_ir::Function)| {
+            function.body.take_if(|_| sizes[id] != Size::Unknown)
         };
-        let sources: Vec<Option<Source>> = module.functions.iter_mut().map(&mut take).collect();
+        let bodies: Vec<_> = module.functions.iter_mut().map(take).collect();
+        let source =
+            |body: Box<Body>| Source { cfg: Cfg::new(&body), is_fixed: fixed_variables(module, &body), body };
+        let sources: Vec<Option<Source>> = bodies.into_iter().map(|body| body.map(source)).collect();
         let flatten = |&(root, size)| (root, Box::new(Copier::flatten(module, &sources, root, size)));
         let flat: Vec<_> = callers.iter().map(flatten).collect();
         for ((_, function), source) in module.functions.iter_mut().zip(sources) {
@@ -64,7 +66,12 @@ fn measure(module: &Module, root: FuncId, sizes: &mut SecondaryMap<FuncId, Size>
     let enter = |function: FuncId| {
         let body = module.functions[function].body.as_deref()?;
         let is_inlined = |op| matches!(op, Op::Call(callee) if module.functions[callee].body.is_some());
-        Some((function, body, find_insts(body, |data| is_inlined(data.op)), body.inst_id_count()))
+        let calls = if body.may_have(Kinds::CALL) {
+            find_insts(body, |data| is_inlined(data.op))
+        } else {
+            Vec::new()
+        };
+        Some((function, body, calls, body.inst_id_count()))
     };
     let mut stack: Vec<_> = enter(root).filter(|(_, _, calls, _)| !calls.is_empty()).into_iter().collect();
     let mut total = None;
@@ -100,6 +107,33 @@ fn measure(module: &Module, root: FuncId, sizes: &mut SecondaryMap<FuncId, Size>
 struct Source {
     body: Box<Body>,
     cfg: Cfg,
+    /// By instruction: whether it is a variable that only ever holds the first thing stored in it.
+    is_fixed: Vec<bool>,
+}
+
+/// Finds the variables that the entry block sets once, and that are otherwise only loaded. A front end keeps each
+/// parameter in one, which is over half of its output, and copying those for `sroa` to remove would be waste.
+fn fixed_variables(module: &Module, body: &Body) -> Vec<bool> {
+    let (mut is_fixed, mut is_set) = (vec![false; body.inst_id_count()], vec![false; body.inst_id_count()]);
+    let entry = body.layout.entry();
+    for inst in body.layout.insts().take_while(|_| body.may_have(Kinds::VARIABLE)) {
+        let (data, args) = (&body[inst], body.stored_args(inst));
+        is_fixed[inst.index()] = matches!(data.op, Op::Alloca(..)) && body.layout.block_of(inst) == entry;
+        for (position, variable) in
+            args.iter().enumerate().filter_map(|(position, arg)| Some((position, arg.as_inst()?)))
+        {
+            let Op::Alloca(ty, _) = body[variable].op else { continue };
+            is_fixed[variable.index()] &= match data.op {
+                Op::Load(_) => data.ty == ty && is_set[variable.index()],
+                Op::Store(_) if position == 1 && body.layout.block_of(inst) == entry => {
+                    body.type_of(module, args[0]) == ty
+                        && !std::mem::replace(&mut is_set[variable.index()], true)
+                }
+                _ => false,
+            };
+        }
+    }
+    is_fixed
 }
 
 /// A function that is being copied.
@@ -147,7 +181,7 @@ struct Copier<'s, 'c> {
 impl<'s> Copier<'s, '_> {
     fn flatten(module: &mut Module, sources: &'s [Option<Source>], root: FuncId, size: usize) -> Body {
         let mut body = Body::new(module.functions[root].params.iter().map(|param| param.ty));
-        body.reserve(size);
+        body.reserve(size * 3 / 4);
         let entry = body.layout.create_block();
         body.layout.append_block(entry);
         let params: Values = (0..body.params.len() as u32).map(Value::param).collect();
@@ -210,7 +244,21 @@ impl<'s> Copier<'s, '_> {
         let body = &frame.source.body;
         let data = body[inst];
         let stored = if data.op == Op::Phi { &[] } else { body.stored_args(inst) };
-        let mut args: Values = stored.iter().map(|&arg| self.translate(frame, arg)).collect();
+        // The copy of a fixed variable is the value that it holds.
+        let is_fixed =
+            |value: Value| value.as_inst().is_some_and(|variable| frame.source.is_fixed[variable.index()]);
+        match (data.op, stored) {
+            (Op::Alloca(..), _) if is_fixed(inst.into()) => return None,
+            (Op::Store(_), &[value, variable]) if is_fixed(variable) => {
+                return self.alias(frame, variable, value);
+            }
+            (Op::Load(_), &[variable]) if is_fixed(variable) => {
+                return self.alias(frame, inst.into(), variable);
+            }
+            _ => {}
+        }
+        let mut args = Values::from_slice(stored);
+        args.iter_mut().for_each(|arg| *arg = self.translate(frame, *arg));
         let copy = match (data.op, frame.token) {
             (Op::Call(callee), _) if let Some(source) = &self.sources[callee.index()] => {
                 let token = body.token(inst).and_then(|_| args.pop());
@@ -230,6 +278,11 @@ impl<'s> Copier<'s, '_> {
         None
     }
 
+    fn alias(&mut self, frame: &Frame<'s>, original: Value, same_as: Value) -> Option<Frame<'s>> {
+        self.copies[frame.slot(original)?] = self.translate(frame, same_as);
+        None
+    }
+
     fn copy_byval_arguments(&mut self, callee: FuncId, args: &mut [Value]) {
         let cursor = &mut self.cursor;
         for (index, arg) in args.iter_mut().enumerate() {
@@ -244,7 +297,7 @@ impl<'s> Copier<'s, '_> {
     }
 
     fn fill_phis(&mut self, frame: &Frame<'s>) {
-        let Source { body, cfg } = frame.source;
+        let Source { body, cfg, .. } = frame.source;
         for phi in cfg.order()[1..].iter().flat_map(|&block| body.phis(block)) {
             let edges = body.incoming(phi).filter(|&(_, source)| cfg.is_reachable(source));
             let edges = edges.flat_map(|(value, source)| {

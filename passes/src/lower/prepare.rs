@@ -51,6 +51,13 @@ fn prepare(cursor: &mut Cursor<'_>, result: Type, break_global: &mut Option<Glob
                     cast_marked_pointer(cursor.before(inst), inst)
                 }
                 Op::Phi => {}
+                Op::Dx(op) if is_exact(cursor, op, data) => {
+                    define_operands(cursor, inst);
+                    let args = cursor.body.args(inst);
+                    let mut precise = data;
+                    precise.flags |= Flags::PRECISE;
+                    cursor.body.redefine(inst, precise, &args);
+                }
                 Op::Gep(_) => {
                     define_operands(cursor, inst);
                     make_constant_address(cursor, inst);
@@ -77,6 +84,16 @@ fn prepare(cursor: &mut Cursor<'_>, result: Type, break_global: &mut Option<Glob
         dce::sweep(cursor);
     }
     Ok(())
+}
+
+/// A driver may refactor a DXIL operation unless it is marked, and an instruction only if it is.
+fn is_exact(cursor: &Cursor<'_>, op: DxOp, data: dxil_ir::InstData) -> bool {
+    let has_full_precision = data.ty != Type::F16 || cursor.module.has_native_16_bit();
+    let may_be_refactored = matches!(
+        op,
+        DxOp::FMad | DxOp::Dot2 | DxOp::Dot3 | DxOp::Dot4 | DxOp::FMax | DxOp::FMin | DxOp::Saturate
+    );
+    may_be_refactored && !data.flags.is_fast() && has_full_precision
 }
 
 fn refold(cursor: &mut Cursor<'_>, inst: Inst) -> Option<Value> {
@@ -146,6 +163,9 @@ fn is_out_of_bounds(cursor: &Cursor<'_>, pointer: Value) -> bool {
 /// Makes zero each undefined operand that the validator wants a value for. Returns whether there was one.
 #[inline]
 fn define_operands(cursor: &mut Cursor<'_>, inst: Inst) -> bool {
+    if !cursor.body.operands(inst).any(|arg| cursor.is_undefined(arg)) {
+        return false;
+    }
     let mut changed = false;
     for index in 0..cursor.body.stored_args(inst).len() {
         let arg = cursor.body.arg(inst, index);

@@ -58,11 +58,11 @@ pub(crate) fn sweep_keeping(cursor: &mut Cursor<'_>, keep: impl Fn(&InstData) ->
             }
         }
     }
-    let had_dead = !dead.is_empty();
+    let changes_census = dead.iter().any(|&inst| !body[inst].op.kind().is_empty());
     dead.into_iter()
         .filter(|inst| marks[inst.index()] != Mark::Live)
         .for_each(|inst| body.layout.remove_inst(inst));
-    if had_dead {
+    if changes_census {
         body.retake_census();
     }
 }

@@ -115,7 +115,7 @@ impl Sweep<'_> {
             }
             Op::ExtractValue if matches!(cursor.def(cursor.body.arg(inst, 0)), Some((_, Op::Dx(_)))) => None,
             op if op.may_fold(data.ty) => {
-                let args = dxil_ir::Values::from_slice(cursor.body.stored_args(inst));
+                let args = cursor.body.args(inst);
                 cursor.before(inst).fold(op, data.ty, data.flags, &args)
             }
             _ => None,

@@ -223,6 +223,12 @@ impl Round<'_> {
             {
                 (a, b)
             }
+            (Op::CondBr, &[condition, a, b])
+                if let Some((opposite, 1)) = cursor.with_constant(condition, dxil_ir::BinOp::Xor) =>
+            {
+                cursor.body.set_args(terminator, &[opposite, b, a]);
+                return true;
+            }
             (Op::Switch, &[_, only]) => {
                 cursor.body.redefine(terminator, data.with_op(Op::Br), &[only]);
                 return true;

@@ -29,6 +29,12 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
     module.edit_bodies(|cursor| {
         let mut rewritten = HashMap::new();
         visit_insts(cursor, |cursor, inst| {
+            if matches!(
+                cursor.body[inst].op,
+                Op::Binary(_) | Op::ExtractElement | Op::InsertElement | Op::ShuffleVector
+            ) {
+                return Ok(());
+            }
             for index in 0..cursor.body.stored_args(inst).len() {
                 let pointer = cursor.body.arg(inst, index);
                 if pointer.as_const().is_none() || !cursor.module.types.is_pointer(cursor.ty(pointer)) {

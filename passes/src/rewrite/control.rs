@@ -65,8 +65,11 @@ pub(crate) fn trim_phis(body: &mut Body, cfg: &Cfg) {
 /// Ends the cursor's block with a jump to `targets[selector]`.
 pub(crate) fn jump_table(cursor: &mut Cursor<'_>, selector: Value, targets: &[Block]) {
     if let [first, second] = *targets {
-        let is_first = cursor.icmp_imm(IntPredicate::Eq, selector, 0);
-        cursor.cond_br(is_first, first, second);
+        let is_flag = cursor.ty(selector) == Type::I1;
+        let (predicate, targets) =
+            if is_flag { (IntPredicate::Ne, [second, first]) } else { (IntPredicate::Eq, [first, second]) };
+        let condition = cursor.icmp_imm(predicate, selector, 0);
+        cursor.cond_br(condition, targets[0], targets[1]);
         return;
     }
     let mut args = Values::from_slice(&[selector, targets[0].into()]);

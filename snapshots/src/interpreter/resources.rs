@@ -111,7 +111,9 @@ impl Machine<'_> {
                 datum.push(Scalar::new(true));
                 datum
             }
-            StoreTyped => self.store(element(self), step.types[2], &step.args[2]).map(|()| Datum::new())?,
+            StoreTyped | StoreTypedValue => {
+                self.store(element(self), step.types[2], &step.args[2]).map(|()| Datum::new())?
+            }
             StoreRaw => self.store(field(self), step.types[3], &step.args[3]).map(|()| Datum::new())?,
             LoadRow2 | LoadRow4 | LoadRow8 => self.row(step)?,
             DimensionsX => self.length(step.scalar(0)).alone(),

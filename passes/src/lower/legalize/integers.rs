@@ -53,7 +53,7 @@ pub(super) fn legalize(cursor: &mut Cursor<'_>, has_16_bit: bool) -> Result<()> 
     let mut legalizer =
         Legalizer { has_16_bit, containers: SecondaryMap::new(), twins: Vec::new(), has_pairs: false };
     for &block in reachable_cfg(cursor.body).order() {
-        visit_block(cursor, block, |cursor, inst| legalizer.visit(cursor.before(inst), inst))?;
+        visit_block(cursor, block, |cursor, inst| legalizer.visit(cursor, inst))?;
     }
     for twin in std::mem::take(&mut legalizer.twins) {
         fill_twin(cursor, twin, |cursor, value| legalizer.carried(cursor, value));
@@ -74,13 +74,14 @@ struct Legalizer {
 
 impl Legalizer {
     fn visit(&mut self, cursor: &mut Cursor<'_>, inst: Inst) -> Result<()> {
-        let (data, args) = (cursor.body[inst], cursor.body.args(inst));
+        let data = cursor.body[inst];
         let is_odd = |cursor: &Cursor<'_>, ty| is_odd(cursor, ty, self.has_16_bit);
-        let reads_odd = data.op != Op::Phi && args.iter().any(|&arg| is_odd(cursor, cursor.ty(arg)));
+        let reads_odd =
+            data.op != Op::Phi && cursor.body.operands(inst).any(|arg| is_odd(cursor, cursor.ty(arg)));
         if !reads_odd && !is_illegal(cursor, inst, self.has_16_bit) {
             return Ok(());
         }
-        let gives_odd = is_odd(cursor, data.ty);
+        let (gives_odd, args) = (is_odd(cursor, data.ty), cursor.before(inst).body.args(inst));
         match self.compute(cursor, inst, data, &args)? {
             Some(value) if gives_odd => {
                 cursor.body.copy_name(inst.into(), value);

@@ -73,7 +73,14 @@ impl<'a> Survey<'a> {
         let (data, arg) = (&cursor.body[inst], |index| cursor.body.arg(inst, index));
         let is_pointer = |value| cursor.module.types.is_pointer(cursor.ty(value));
         match data.op {
-            Op::Binary(_) | Op::Br | Op::CondBr | Op::ExtractElement | Op::ExtractValue | Op::FCmp(_) => {}
+            Op::Binary(_)
+            | Op::Br
+            | Op::CondBr
+            | Op::ExtractElement
+            | Op::ExtractValue
+            | Op::FCmp(_)
+            | Op::ShuffleVector => {}
+            Op::Dx(op) if op.info().overloads != "u" => {}
             Op::Load(_) => self.note_access(cursor, inst, arg(0), data.ty),
             Op::Store(_) => {
                 self.note_access(cursor, inst, arg(1), cursor.ty(arg(0)));

@@ -182,7 +182,9 @@ fn lower_intrinsic(
         },
         LoadTyped | LoadRaw => at(cursor)?.load_with_status(cursor, &offset, ty)?,
         LoadTypedValue => at(cursor)?.load(cursor, &offset, ty)?,
-        StoreTyped | StoreTexture | StoreRaw => at(cursor)?.store(cursor, &offset, args[args.len() - 1])?,
+        StoreTyped | StoreTypedValue | StoreTexture | StoreRaw => {
+            at(cursor)?.store(cursor, &offset, args[args.len() - 1])?
+        }
         LoadRow2 | LoadRow4 | LoadRow8 => {
             let mut cbuffer = Element::new(cursor, device, args[0], None)?;
             cbuffer::load_row(cursor, &mut cbuffer, args[1], ty)
