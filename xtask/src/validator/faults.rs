@@ -19,23 +19,23 @@ pub struct Family {
 
 /// Makes a fault, or gives `None` where there is no place for one.
 enum Plant {
-    InModule(fn(&mut Module, &mut Rng) -> Option<()>),
-    InCode(fn(&mut Cursor<'_>, &mut Rng) -> Option<()>),
-    InParts,
+    Module(fn(&mut Module, &mut Rng) -> Option<()>),
+    Code(fn(&mut Cursor<'_>, &mut Rng) -> Option<()>),
+    Parts,
 }
 
 pub const FAMILIES: &[Family] = &[
-    Family { name: "types", plant: Plant::InCode(code_faults::variable) },
-    Family { name: "instructions", plant: Plant::InCode(code_faults::instruction) },
-    Family { name: "operations", plant: Plant::InCode(code_faults::operation) },
-    Family { name: "operands", plant: Plant::InCode(code_faults::operand) },
-    Family { name: "control flow", plant: Plant::InCode(code_faults::control_flow) },
-    Family { name: "globals", plant: Plant::InCode(code_faults::global) },
-    Family { name: "resources", plant: Plant::InModule(resource) },
-    Family { name: "entry properties", plant: Plant::InModule(property) },
-    Family { name: "signatures", plant: Plant::InModule(signature) },
-    Family { name: "shader model", plant: Plant::InModule(shader_model) },
-    Family { name: "parts", plant: Plant::InParts },
+    Family { name: "types", plant: Plant::Code(code_faults::variable) },
+    Family { name: "instructions", plant: Plant::Code(code_faults::instruction) },
+    Family { name: "operations", plant: Plant::Code(code_faults::operation) },
+    Family { name: "operands", plant: Plant::Code(code_faults::operand) },
+    Family { name: "control flow", plant: Plant::Code(code_faults::control_flow) },
+    Family { name: "globals", plant: Plant::Code(code_faults::global) },
+    Family { name: "resources", plant: Plant::Module(resource) },
+    Family { name: "entry properties", plant: Plant::Module(property) },
+    Family { name: "signatures", plant: Plant::Module(signature) },
+    Family { name: "shader model", plant: Plant::Module(shader_model) },
+    Family { name: "parts", plant: Plant::Parts },
 ];
 
 type Parts = Vec<(PartName, Vec<u8>)>;
@@ -59,9 +59,9 @@ impl Family {
         let mut parts: Parts = container.parts().iter().map(|part| (part.name, part.data.to_vec())).collect();
         let mut module = dxil::bitcode::read(container.program().ok()?.bitcode).ok()?;
         match self.plant {
-            Plant::InParts => return damage(&mut parts, rng).map(|()| join(&parts)),
-            Plant::InModule(plant) => plant(&mut module, rng)?,
-            Plant::InCode(plant) => {
+            Plant::Parts => return damage(&mut parts, rng).map(|()| join(&parts)),
+            Plant::Module(plant) => plant(&mut module, rng)?,
+            Plant::Code(plant) => {
                 let function = rng.choice(module.bodies().map(|(id, _)| id).collect::<Vec<_>>())?;
                 module.edit(function, |cursor| plant(cursor, rng))??;
             }
