@@ -57,8 +57,6 @@ impl Scope<'_> {
 }
 
 /// What a block holds.
-
-#[allow(clippy::large_enum_variant, reason = "it is matched at once, and never stored")]
 pub enum Entry<'a, 'b> {
     Record(Record<'b>),
     /// A nested block. It can be read at any time, or not at all.
