@@ -59,7 +59,10 @@ impl Generator {
 
     /// An atomic operation on a word that only this thread uses, so that the old value is known.
     pub(super) fn own_atomic_statement(&mut self) {
-        let base = self.peek(points_at(|_, region| matches!(region, Region::Shared | Region::Output)));
+        // The compiler refuses an atomic whose groupshared array may also hold 16-bit values.
+        let shares = !self.features.native_16_bit;
+        let fits = |_: &Ty, region| region == Region::Output || (shares && region == Region::Shared);
+        let base = self.peek(points_at(fits));
         let Some(word) = base.map(|base| self.descend(base)).filter(|place| *target(place).0 == I32) else {
             return;
         };
