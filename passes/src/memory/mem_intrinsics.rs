@@ -57,7 +57,8 @@ fn expand(cursor: &mut Cursor<'_>, call: Inst) {
     let sides = [source.clone().filter(is_cbuffer), Some(Address::of(cursor, to)), source];
     let tilings = sides.into_iter().flatten().filter_map(|side| {
         let pieces = natural_pieces(cursor, &side, straight.unwrap_or(16));
-        (!pieces.is_empty()).then(|| (pieces, is_cbuffer(&side)))
+        // At an unknown offset the pieces are a guess, and what looks like padding may be data.
+        (!pieces.is_empty()).then(|| (pieces, is_cbuffer(&side) && side.offset.known().is_some()))
     });
     let (pieces, skips_padding) = tilings.into_iter().next().unwrap_or_default();
     let read = |cursor: &mut Cursor<'_>, ty, pointer: &dyn Fn(&mut Cursor<'_>) -> Value| match is_fill {
