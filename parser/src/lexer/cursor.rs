@@ -92,8 +92,7 @@ impl<'a> Cursor<'a> {
         static IN_WORD: [bool; 256] = {
             let (mut table, mut byte) = ([false; 256], 0u8);
             while byte < 128 {
-                table[byte as usize] =
-                    byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'$' | b'.' | b'_');
+                table[byte as usize] = is_in_word(byte);
                 byte += 1;
             }
             table
@@ -111,6 +110,37 @@ impl<'a> Cursor<'a> {
         let start = self.at();
         self.skip_word();
         (self.at() > start).then(|| Name::Text(Span::from(start..self.at())))
+    }
+
+    /// The same, for a name that is likely to be mangled.
+    #[inline(always)]
+    pub fn long_name(&mut self) -> Option<Name> {
+        // With no early exit, this is a few vector instructions.
+        let is_word = |chunk: &[u8; 16]| chunk.iter().fold(true, |all, &byte| all & is_in_word(byte));
+        let (start, chunks) = (self.at() + 1, self.rest.get(1..)?.as_chunks().0);
+        let skipped = 16 * chunks.iter().take_while(|chunk| is_word(chunk)).count();
+        if skipped == 0 || self.rest[1].is_ascii_digit() {
+            return self.name();
+        }
+        self.advance(1 + skipped);
+        self.skip_word();
+        Some(Name::Text(Span::from(start..self.at())))
+    }
+
+    /// How the struct, array or target type at the cursor is spelt, unless that is long or deeply nested.
+    #[inline]
+    pub fn type_spelling(mut self) -> Option<&'a [u8]> {
+        const LONGEST: usize = 256;
+        let (start, near) = (self.at(), &self.rest[..self.rest.len().min(LONGEST)]);
+        let close = match near {
+            [b'%', b'"', ..] => b'"',
+            [b'%', ..] => return self.name().and_then(|_| near.get(..self.at() - start)),
+            [b'[', ..] => b']',
+            [b'{', ..] => b'}',
+            _ => b')',
+        };
+        let first = 2 + memchr::memchr(close, near.get(2..)?)?;
+        Some(&near[..first + near[first..].iter().take_while(|&&byte| byte == close).count()])
     }
 
     /// `%name = ` at the start of an indented line.
@@ -157,6 +187,16 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// The same for the argument of a call, where no attribute says more than the callee's do.
+    #[inline(always)]
+    pub fn skip_argument_attributes(&mut self) {
+        while matches!(self.rest, [_, b'n' | b'a' | b'd', ..])
+            && let Some(rest) = after_value_attribute(self.rest).or_else(|| after_result_attribute(self.rest))
+        {
+            self.rest = rest;
+        }
+    }
+
     /// What follows `!n =`, if it lists only nodes, strings, `i64`s and `null`.
     pub fn plain_node(&mut self) -> Option<()> {
         self.eat(b" distinct");
@@ -175,12 +215,27 @@ impl<'a> Cursor<'a> {
     }
 }
 
+#[inline(always)]
+const fn is_in_word(byte: u8) -> bool {
+    let (is_letter, is_digit) = ((byte | 0x20).wrapping_sub(b'a') < 26, byte.wrapping_sub(b'0') < 10);
+    is_letter | is_digit | (byte == b'-') | (byte == b'.') | (byte == b'$') | (byte == b'_')
+}
+
 fn after_value_attribute(text: &[u8]) -> Option<&[u8]> {
     let mut cursor = Cursor::new(text);
-    let is_known = cursor.eat(b" noundef")
-        || cursor.eat(b" nonnull")
+    let is_known = cursor.eat(b" noundef nonnull")
+        || cursor.eat(b" noundef")
         || cursor.number_after(b" align ").is_some()
-        || cursor.eat(b" nofpclass(nan inf)")
-        || cursor.number_after(b" dereferenceable(").is_some() && cursor.eat(b")");
+        || cursor.number_after(b" dereferenceable(").is_some() && cursor.eat(b")")
+        || cursor.eat(b" nonnull")
+        || cursor.eat(b" nofpclass(nan inf)");
     (is_known && cursor.peek() == b' ').then_some(cursor.rest)
+}
+
+/// Knows what marks the argument that a struct is returned through.
+fn after_result_attribute(text: &[u8]) -> Option<&[u8]> {
+    let mut cursor = Cursor::new(text);
+    cursor.expect(b" dead_on_unwind writable sret(").filter(|()| cursor.peek() == b'%')?;
+    cursor.advance(cursor.type_spelling()?.len());
+    cursor.expect(b")").map(|()| cursor.rest)
 }

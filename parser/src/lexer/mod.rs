@@ -4,6 +4,7 @@
 //! stands together.
 
 mod cursor;
+mod instruction;
 mod opcode;
 mod run;
 mod scan;
@@ -16,7 +17,7 @@ use dxil_ir::{AddressSpace, Attributes, Flags, Linkage, Op, SourcePos, Type};
 use logos::Logos;
 
 use cursor::Cursor;
-pub(crate) use run::{Run, RunOperand, Simple};
+pub(crate) use run::{Parts, Run, RunOperand, Simple};
 pub(crate) use scan::attribute_named;
 pub(crate) use shared::Shared;
 pub(crate) use token::Token;
@@ -99,9 +100,12 @@ pub(crate) fn has_opaque_pointers(text: &str) -> bool {
     let is_word = |at: usize| !text[..at].ends_with(|c: char| c.is_alphanumeric());
     let (shared, whole) = (Shared::default(), [Span::from(0..text.len())]);
     let is_opaque = |(_, token, _)| match token {
-        Token::Type(ty) | Token::Access((ty, _)) if ty == Type::PTR => true,
-        Token::OpaquePointer(_) => true,
-        _ => shared.operands.take().iter().any(|operand| operand.ty == Type::PTR),
+        Token::Type(Type::PTR) | Token::OpaquePointer(_) => true,
+        Token::Instruction(run) if shared.parts(run).ty == Type::PTR => true,
+        Token::Run(run) | Token::Instruction(run) => {
+            shared.parts(run).operands.iter().any(|operand| operand.ty == Type::PTR)
+        }
+        _ => false,
     };
     // Most texts are settled without lexing.
     memchr::memmem::find_iter(text.as_bytes(), "ptr").any(is_word)
@@ -115,13 +119,11 @@ pub(crate) struct Context<'a> {
     result: Option<Name>,
     /// Whether attributes belong to a call, where they say nothing that the callee's do not.
     in_code: bool,
-    /// The operation whose opcode is the latest token.
-    op: Option<Op>,
 }
 
 impl<'a> Context<'a> {
     fn new(shared: &'a Shared) -> Self {
-        Self { shared, result: None, in_code: false, op: None }
+        Self { shared, result: None, in_code: false }
     }
 }
 
@@ -151,12 +153,6 @@ impl Iterator for Tokens<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        let start = self.lexer.span().end + 1;
-        if let Some(op) = self.lexer.extras.op.take()
-            && let Some(token) = run::after_opcode(&mut self.lexer, op)
-        {
-            return Some((start as u32, token, self.lexer.span().end as u32));
-        }
         self.lexer.extras.result = Cursor::attempt(&mut self.lexer, Cursor::result);
         loop {
             Cursor::attempt(&mut self.lexer, Cursor::skip_space);
@@ -170,7 +166,8 @@ impl Iterator for Tokens<'_> {
                 _ => Token::Unknown,
             };
             let Span { start, end } = self.lexer.span().into();
-            return Some((start, token, end));
+            let whole = token.opcode().and_then(|opcode| instruction::whole(&mut self.lexer, opcode));
+            return Some((start, whole.map_or(token, Token::Instruction), end));
         }
     }
 }

@@ -71,7 +71,7 @@ pub fn with_flags(lex: &mut Lexer<'_>, op: Op) -> Opcode {
 
 #[inline]
 pub fn bare(lex: &mut Lexer<'_>, op: Op) -> Opcode {
-    (lex.extras.in_code, lex.extras.op) = (true, Some(op));
+    lex.extras.in_code = true;
     Opcode { op, flags: Flags::empty(), result: lex.extras.result.take() }
 }
 

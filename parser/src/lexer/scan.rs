@@ -87,8 +87,8 @@ pub fn vector(lex: &mut Lexer<'_>) -> Token {
 }
 
 pub fn target(lex: &mut Lexer<'_>) -> Token {
-    let rest = &lex.source()[lex.span().start..];
-    let Some((ty, len)) = lex.extras.shared.target_at(lex.source(), rest) else { return Token::Target };
+    let cursor = Cursor { text: lex.source(), rest: &lex.source()[lex.span().start..] };
+    let Some((ty, len)) = lex.extras.shared.spelt_at(cursor) else { return Token::Target };
     lex.bump(len - lex.span().len());
     run::after_type(lex, ty)
 }
@@ -96,6 +96,16 @@ pub fn target(lex: &mut Lexer<'_>) -> Token {
 #[inline]
 pub fn result(lex: &mut Lexer<'_>, name: Name) -> Token {
     if lex.extras.result.replace(name).is_some() { Token::Unknown } else { Token::Ignored }
+}
+
+/// `define`, and the qualifiers that clang puts after it.
+pub fn define(lex: &mut Lexer<'_>) -> (Linkage, Attributes) {
+    lex.extras.in_code = false;
+    let qualifiers = Cursor::attempt(lex, |cursor| match cursor.eat(b" linkonce_odr hidden ") {
+        true => Some((Linkage::LinkOnceOdr, Attributes::HIDDEN)),
+        false => cursor.expect(b" internal ").map(|()| (Linkage::Internal, Attributes::empty())),
+    });
+    qualifiers.unwrap_or_default()
 }
 
 pub fn global(lex: &mut Lexer<'_>, name: Name) -> Name {

@@ -1,24 +1,28 @@
 //! What the lexer and the reader hand each other besides tokens.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, Ref, RefCell};
+use std::hash::BuildHasher;
 
 use cranelift_entity::EntityRef;
-use dxil_ir::{AddressSpace, Result, Type};
+use dxil_ir::{AddressSpace, Type};
+use hashbrown::{DefaultHashBuilder, HashTable};
 
-use super::{Run, RunOperand, Span};
+use super::{Cursor, Parts, Run, Span};
 
 /// The reader notes here the types that it has made, so that the lexer can give a whole spelling as one token
-/// the next time. The lexer leaves here the operands of each [`Run`].
+/// the next time. The lexer leaves here the [`Parts`] of each [`Run`].
 #[derive(Debug, Default)]
 pub(crate) struct Shared {
     /// By built-in element, then by length.
     vectors: [[Cell<Option<Type>>; 5]; 9],
     /// By address space.
     pointers: [Cell<Option<Type>>; 4],
-    /// The latest `target(…)` types, with their spellings.
-    targets: [Cell<Option<(Span, Type)>>; 16],
-    next_target: Cell<usize>,
-    pub(super) operands: RefCell<Vec<RunOperand>>,
+    /// Structs, arrays and target types, with their spellings.
+    spelt: RefCell<HashTable<(Span, Type)>>,
+    hasher: DefaultHashBuilder,
+    /// The parser looks one token ahead, so two runs can be waiting.
+    runs: [RefCell<Parts>; 2],
+    latest: Cell<Run>,
 }
 
 impl Shared {
@@ -32,33 +36,41 @@ impl Shared {
         self.pointers.get(space.0 as usize)
     }
 
-    pub fn note_target(&self, spelling: Span, ty: Type) {
-        let index = self.next_target.replace((self.next_target.get() + 1) % self.targets.len());
-        self.targets[index].set(Some((spelling, ty)));
+    /// Notes that the `span` of `text` spells `ty`.
+    pub fn note_spelling(&self, text: &str, span: Span, ty: Type) {
+        const TYPICAL: usize = 14;
+        let (text, table) = (text.as_bytes(), &mut *self.spelt.borrow_mut());
+        let spelling = |&(span, _): &(Span, Type)| &text[span.range()];
+        let (new, hash) = (&text[span.range()], |known: &_| self.hasher.hash_one(spelling(known)));
+        table.reserve(if table.is_empty() { TYPICAL } else { 1 }, hash);
+        table.entry(self.hasher.hash_one(new), |known| spelling(known) == new, hash).insert((span, ty));
     }
 
-    /// The known target type that `rest` of the `text` starts with, and the length of its spelling.
-    pub(super) fn target_at(&self, text: &[u8], rest: &[u8]) -> Option<(Type, usize)> {
-        self.targets.iter().map_while(Cell::get).find_map(|(spelling, ty)| {
-            let spelling = text.get(spelling.range())?;
-            let candidate = rest.get(..spelling.len())?;
-            // Spellings differ mostly at their ends.
-            (candidate.last_chunk::<16>() == spelling.last_chunk() && candidate == spelling)
-                .then_some((ty, spelling.len()))
-        })
+    /// For when spellings change their meaning.
+    pub fn forget_spellings(&self) {
+        self.spelt.borrow_mut().clear();
     }
 
-    /// Hands each operand of `run`, which is the oldest one left, to `take`.
+    /// The noted type at the `cursor`, and the length of its spelling.
+    pub(super) fn spelt_at(&self, cursor: Cursor<'_>) -> Option<(Type, usize)> {
+        let (spelling, table) = (cursor.type_spelling()?, self.spelt.borrow());
+        let is_same = |&(span, _): &(Span, Type)| cursor.text.get(span.range()) == Some(spelling);
+        table.find(self.hasher.hash_one(spelling), is_same).map(|&(_, ty)| (ty, spelling.len()))
+    }
+
+    /// Makes a run of what `scan` reads, if that succeeds.
+    #[inline(always)]
+    pub(super) fn new_run(&self, scan: impl FnOnce(&mut Parts) -> Option<()>) -> Option<Run> {
+        let run = Run(!self.latest.get().0);
+        let parts = &mut *self.runs[usize::from(run.0)].borrow_mut();
+        parts.operands.clear();
+        scan(parts)?;
+        self.latest.set(run);
+        Some(run)
+    }
+
     #[inline]
-    pub fn take_run(&self, run: Run, take: impl FnMut(&RunOperand) -> Result<()>) -> Result<()> {
-        let mut operands = self.operands.borrow_mut();
-        operands[..run.len as usize].iter().try_for_each(take)?;
-        // What remains is the run that the parser has looked ahead at.
-        if operands.len() == run.len as usize {
-            operands.clear()
-        } else {
-            drop(operands.drain(..run.len as usize))
-        }
-        Ok(())
+    pub fn parts(&self, run: Run) -> Ref<'_, Parts> {
+        self.runs[usize::from(run.0)].borrow()
     }
 }

@@ -75,8 +75,11 @@ pub(crate) enum Token {
     Triple,
     #[regex(r"target(?&s)+datalayout(?&s)*=")]
     DataLayout,
-    #[token("define", |lex| lex.extras.in_code = false)]
-    Define,
+    #[token("define", scan::define)]
+    Define((Linkage, Attributes)),
+    /// How clang ends the header of a definition. It holds the number of the attribute group.
+    #[regex(r"\) ((local_)?unnamed_addr )?#[0-9]+ (align 2 )?\{", |lex| scan::embedded_number(lex))]
+    HeaderEnd(u32),
     #[token("declare", scan::declare)]
     Declare,
     /// `global`, or `constant` when it is set.
@@ -120,13 +123,10 @@ pub(crate) enum Token {
     #[regex(r"[0-9]+:", |lex| scan::numbered(lex, 0))]
     #[regex(r"((?&name)|[0-9]+(?&word)):", |lex| scan::named(lex, 0, 1))]
     Label(Name),
-    #[regex(r"@[0-9]+(?&s)*\(", |lex| run::after_callee(lex, scan::numbered(lex, 1)))]
-    #[regex(r"@(?&name)(?&s)*\(", |lex| run::after_callee(lex, scan::named(lex, 1, 1)))]
-    AnyCallee,
     /// `@name(`
+    #[regex(r"@[0-9]+(?&s)*\(", |lex| scan::numbered(lex, 1))]
+    #[regex(r"@(?&name)(?&s)*\(", |lex| scan::named(lex, 1, 1))]
     Callee(Name),
-    /// `@name(arguments)`
-    CalleeAndArguments((Name, Run)),
     /// An intrinsic that says nothing about what a shader computes, with its arguments.
     #[regex(
         r"@llvm\.(dbg\.[a-z]+|experimental\.noalias\.scope\.decl|donothing|sideeffect)\(",
@@ -170,8 +170,8 @@ pub(crate) enum Token {
     Type(Type),
     /// Several operands, each with its type.
     Run(Run),
-    /// All that follows `alloca`, `load` or `getelementptr`: a type, and the operands.
-    Access((Type, Run)),
+    /// An opcode, and all that follows it.
+    Instruction(Run),
     /// LLVM 23's byte types, such as `b32`, are integers in DXIL.
     #[regex(r"[ib][0-9]+", |lex| scan::number(&lex.slice()[1..]), priority = 1)]
     IntType(u32),
@@ -203,8 +203,6 @@ pub(crate) enum Token {
     String(Span),
     #[regex(r",(?&s)*align(?&s)+[0-9]+", scan::alignment)]
     Align(Align),
-    #[regex(r#"\[ "convergencectrl"\(token %[0-9]+\) \]"#, |lex| Name::Number(scan::embedded_number(lex)))]
-    ConvergenceBundle(Name),
 
     #[regex(r"external|internal|private|appending|linkonce(_odr)?|weak(_odr)?", scan::linkage)]
     #[regex(r"common|available_externally", scan::linkage)]
@@ -284,4 +282,17 @@ pub(crate) enum Token {
     Call(Opcode),
     #[token("switch", |lex| opcode::bare(lex, Op::Switch))]
     Switch(Opcode),
+}
+
+impl Token {
+    /// The opcode, if a type can come next.
+    #[inline(always)]
+    pub(super) fn opcode(self) -> Option<Opcode> {
+        use Token::{Binary, Call, Cast, Member, Memory, Phi, Plain};
+        match self {
+            Binary(opcode) | Cast(opcode) | Plain(opcode) | Memory(opcode) | Member(opcode) => Some(opcode),
+            Phi(opcode) | Call(opcode) => Some(opcode),
+            _ => None,
+        }
+    }
 }

@@ -66,10 +66,6 @@ impl Reader<'_> {
         Ok(())
     }
 
-    pub fn convergence_token(&mut self, at: u32, name: Name) -> Result<Value> {
-        self.local(Type::TOKEN, at, name)
-    }
-
     /// Takes an operand bundle of `len` operands off the stack, and gives its convergence token.
     pub fn bundle(&mut self, tag: Span, len: u32) -> Result<Option<Value>> {
         match self.operands.split_off(self.operands.len() - len as usize)[..] {

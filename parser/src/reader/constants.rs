@@ -62,7 +62,7 @@ impl Reader<'_> {
         Ok(self.module.constants.intern(ty, ConstKind::Bits(bits)))
     }
 
-    fn literal(&mut self, ty: Type, at: u32, literal: Literal) -> Result<Const> {
+    pub(super) fn literal(&mut self, ty: Type, at: u32, literal: Literal) -> Result<Const> {
         let types = &self.module.types;
         let has_values = ty == Type::TOKEN || self.is_storable(ty);
         let (what, kind) = match literal {
@@ -92,7 +92,7 @@ impl Reader<'_> {
         Ok(self.module.constants.intern(ty, kind))
     }
 
-    fn aggregate(&mut self, ty: Type, at: u32, brackets: Brackets, len: u32) -> Result<Const> {
+    pub(super) fn aggregate(&mut self, ty: Type, at: u32, brackets: Brackets, len: u32) -> Result<Const> {
         let mut members = self.pop_constants(at, len)?;
         let types = &self.module.types;
         match (&types[ty], brackets) {
@@ -165,9 +165,15 @@ impl Reader<'_> {
     }
 
     pub(super) fn pop_constants(&mut self, at: u32, len: u32) -> Result<ConstList> {
-        let operands = self.operands.drain(self.operands.len() - len as usize..);
-        let constants = operands.map(|operand| operand.as_const()).collect::<Option<_>>();
-        constants.ok_or_else(|| Diagnostic::new(pos(at), "only constants can stand here, not local values"))
+        let (start, mut constants) = (self.operands.len() - len as usize, ConstList::new());
+        for operand in &self.operands[start..] {
+            let Some(constant) = operand.as_const() else {
+                bail!(pos(at), "only constants can stand here, not local values")
+            };
+            constants.push(constant);
+        }
+        self.operands.truncate(start);
+        Ok(constants)
     }
 
     #[cold]

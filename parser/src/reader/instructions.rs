@@ -3,9 +3,26 @@
 use dxil_ir::{AddressSpace, Align, Op, Result, Type, Value, bail};
 
 use super::{List, Reader, Untyped, pos};
-use crate::lexer::{Name, Opcode, Run};
+use crate::lexer::{Name, Opcode, Parts, Run};
 
 impl Reader<'_> {
+    /// An instruction that came as one token.
+    pub fn instruction(&mut self, at: u32, run: Run) -> Result<()> {
+        let parts = &*self.shared.parts(run);
+        let (list, &Parts { opcode, ty, .. }) = (self.push_parts(parts)?, parts);
+        match opcode.op {
+            Op::Binary(_) | Op::ICmp(_) | Op::FCmp(_) => self.binary(at, opcode, None),
+            Op::Cast(_) | Op::Phi => self.emit(at, opcode, ty),
+            Op::Alloca(..) | Op::Load(_) | Op::Gep(_) => self.memory(at, opcode, ty, list.align),
+            Op::ExtractValue => self.member(at, opcode, 1),
+            Op::Call(_) => {
+                let token = parts.token.map(|(at, name)| self.local(Type::TOKEN, at, name)).transpose()?;
+                self.call(at, opcode, ty, parts.callee.0, parts.callee.1, Some(token))
+            }
+            _ => self.plain(at, opcode, list),
+        }
+    }
+
     /// The `second` operand is not on the stack, unless it came in a run with the first.
     #[inline]
     pub fn binary(&mut self, at: u32, opcode: Opcode, second: Option<(u32, Untyped)>) -> Result<()> {
@@ -69,12 +86,6 @@ impl Reader<'_> {
             (_, count) => return self.wrong_operand_count(at, count),
         };
         self.emit(at, Opcode { op, ..opcode }, ty)
-    }
-
-    /// The same, when the type and the operands are one token.
-    pub fn access(&mut self, at: u32, opcode: Opcode, (ty, run): (Type, Run)) -> Result<()> {
-        self.push_run(run)?;
-        self.memory(at, opcode, ty, run.align)
     }
 
     /// The type of `alloca element` or `alloca element, i32 count`.

@@ -145,13 +145,13 @@ impl Reader<'_> {
     }
 
     pub fn add_parameters(&mut self, run: Run) -> Result<()> {
-        self.shared.take_run(run, |&RunOperand { ty, at, value }| {
+        for &RunOperand { ty, at, value } in &self.shared.parts(run).operands {
             let Simple::Local(name) = value else {
                 bail!(pos(at), "expected the name of a parameter, such as `%x`")
             };
             self.add_parameter(at, ty, Some(name));
-            Ok(())
-        })
+        }
+        Ok(())
     }
 
     pub fn declare_function(&mut self) -> Result<()> {

@@ -1,11 +1,14 @@
 //! A function's body, and the names inside it.
 
-use dxil_ir::{Block, Body, FuncId, Inst, InstData, Op, Result, Type, Value, ValueKind, bail, limits};
+use dxil_ir::{
+    Attributes, Block, Body, FuncId, Inst, InstData, Linkage, Op, Result, Type, Value, ValueKind, bail,
+    limits,
+};
 use smallvec::SmallVec;
 
 use super::scope::Scope;
 use super::{Reader, pos};
-use crate::lexer::{Name, Opcode};
+use crate::lexer::{Name, Opcode, Qualifier};
 
 /// The function being read.
 pub(super) struct State<'a> {
@@ -43,9 +46,15 @@ impl<'a> State<'a> {
 }
 
 impl Reader<'_> {
-    pub fn begin_body(&mut self, at: u32) -> Result<()> {
+    /// `head` and `group` are the qualifiers that came as part of other tokens.
+    pub fn begin_body(&mut self, head: (Linkage, Attributes), at: u32, group: Option<u32>) -> Result<()> {
         const BYTES_PER_INSTRUCTION: usize = 40;
+        group.inspect(|&group| self.qualifiers.add(Qualifier::Group(group)));
         let id = self.add_function()?;
+        if head.0 != Linkage::default() {
+            let function = &mut self.module.functions[id];
+            (function.linkage, function.attributes) = (head.0, function.attributes | head.1);
+        }
         let bytes = memchr::memchr(b'}', &self.text.as_bytes()[at as usize..]).unwrap_or(0);
         let instructions = (bytes / BYTES_PER_INSTRUCTION + 4).min(limits::FUNCTION_INSTRUCTIONS);
 

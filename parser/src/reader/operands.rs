@@ -3,7 +3,7 @@
 use dxil_ir::{Align, Const, Result, Type};
 
 use super::{Brackets, Reader};
-use crate::lexer::{Literal, Name, Run, RunOperand, Simple};
+use crate::lexer::{Literal, Name, Parts, Run, RunOperand, Simple};
 
 /// A value as it is written, before it meets its type.
 #[derive(Clone, Copy)]
@@ -39,20 +39,23 @@ impl Reader<'_> {
     }
 
     pub fn push_run(&mut self, run: Run) -> Result<List> {
+        self.push_parts(&self.shared.parts(run))
+    }
+
+    #[inline]
+    pub(super) fn push_parts(&mut self, parts: &Parts) -> Result<List> {
         let start = self.operands.len();
-        self.shared.take_run(run, |&RunOperand { ty, at, value }| {
+        for &RunOperand { ty, at, value } in &parts.operands {
             let value = match value {
                 Simple::Local(name) => self.local(ty, at, name)?,
                 Simple::Global(name) => self.address(ty, at, name)?.into(),
                 Simple::Int(value) => self.integer(ty, at, value)?.into(),
-                Simple::Vector(len) => {
-                    self.constant(ty, at, Untyped::Aggregate(Brackets::Vector, len))?.into()
-                }
-                Simple::Literal(literal) => self.constant(ty, at, Untyped::Literal(literal))?.into(),
+                Simple::Vector(len) => self.aggregate(ty, at, Brackets::Vector, len)?.into(),
+                Simple::Splat => self.aggregate(ty, at, Brackets::Splat, 1)?.into(),
+                Simple::Literal(literal) => self.literal(ty, at, literal)?.into(),
             };
             self.operands.push(value);
-            Ok(())
-        })?;
-        Ok(List { len: (self.operands.len() - start) as u32, align: run.align })
+        }
+        Ok(List { len: (self.operands.len() - start) as u32, align: parts.align })
     }
 }

@@ -21,6 +21,7 @@ impl Reader<'_> {
             self.require_start(span)?;
             if std::mem::replace(&mut self.module.form, Form::Dxil) == Form::Llvm {
                 self.module.typed_pointers = !has_opaque_pointers(self.text);
+                self.shared.forget_spellings();
             }
             return Ok(());
         }

@@ -125,11 +125,14 @@ impl Reader<'_> {
         Ok(())
     }
 
-    pub fn target_type(&mut self, start: u32, end: u32) -> Result<Type> {
+    pub fn target_type(&mut self, at: u32) -> Result<Type> {
         let OpenTarget { family, types, numbers } = self.types.targets.pop().expect("a target type is open");
-        let ty = self.nest(start, &types.clone(), TypeData::Target(family, types, numbers))?;
-        self.shared.note_target(Span { start, end }, ty);
-        Ok(ty)
+        self.nest(at, &types.clone(), TypeData::Target(family, types, numbers))
+    }
+
+    pub fn note_spelling(&mut self, start: u32, ty: Type, end: u32) -> Type {
+        self.shared.note_spelling(self.text, Span { start, end }, ty);
+        ty
     }
 
     /// Interns a type that is written around `parts`.
@@ -178,6 +181,10 @@ impl Reader<'_> {
         };
         if let Some((_, true)) = self.types.structs.slot(name).replace((ty, true)) {
             bail!(pos(at), "the type `%{}` is defined twice", self.spelling(name));
+        }
+        if let Name::Text(Span { start, end }) = name {
+            let quote = u32::from(self.text.as_bytes()[start as usize - 1] == b'"');
+            self.note_spelling(start - quote - 1, ty, end + quote);
         }
         if self.module.types.depth(ty) > limits::NESTING {
             bail!(pos(at), "a type is nested more than {} deep", limits::NESTING);
