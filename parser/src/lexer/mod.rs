@@ -70,6 +70,8 @@ pub(crate) enum Qualifier {
     Group(u32),
     Space(AddressSpace),
     UnnamedAddr,
+    /// What the parentheses of `denormal_fpenv` hold.
+    Denormals(Span),
 }
 
 /// A value that has no meaning until it is given a type.

@@ -141,6 +141,14 @@ pub fn typed_attribute(lex: &mut Lexer<'_>, attribute: Attributes) -> Token {
     }
 }
 
+pub fn denormals(lex: &mut Lexer<'_>) -> Token {
+    let start = lex.span().end;
+    match parentheses(lex) {
+        Ok(()) => qualifier(lex, Qualifier::Denormals(Span::from(start..lex.span().end - 1))),
+        Err(()) => Token::Unknown,
+    }
+}
+
 pub fn attribute_named(word: &[u8]) -> Option<Attributes> {
     Some(match word {
         b"alwaysinline" => Attributes::ALWAYSINLINE,

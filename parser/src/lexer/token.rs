@@ -32,7 +32,7 @@ pub(crate) enum Token {
     #[regex(r"nocreateundeforpoison|nomerge|optnone|optsize|minsize|inlinehint|cold|hot|uwtable")]
     #[regex(r"(no)?builtin|inaccessiblemem(_or_argmem)?only|nodivergencesource|noext|strictfp")]
     #[regex(r"(dereferenceable(_or_null)?|nofpclass|range|captures|initializes|memory)\(", scan::parentheses)]
-    #[regex(r"(dead_on_return|elementtype|denormal_fpenv|syncscope)\(", scan::parentheses)]
+    #[regex(r"(dead_on_return|elementtype|syncscope)\(", scan::parentheses)]
     // DXIL's atomics are all sequentially consistent.
     #[regex(r"unordered|monotonic|acquire|release|acq_rel|seq_cst|singlethread")]
     // Debug and alias information.
@@ -212,6 +212,7 @@ pub(crate) enum Token {
     #[token("unnamed_addr", |lex| qualifier(lex, Qualifier::UnnamedAddr))]
     #[regex(r"#[0-9]+", |lex| qualifier(lex, Qualifier::Group(scan::number(&lex.slice()[1..]))))]
     #[regex(r"addrspace\([0-9]+\)", |lex| qualifier(lex, Qualifier::Space(scan::address_space(lex))))]
+    #[token("denormal_fpenv(", scan::denormals)]
     #[token("sret(", |lex| scan::typed_attribute(lex, Attributes::SRET))]
     #[token("byval(", |lex| scan::typed_attribute(lex, Attributes::BYVAL))]
     AnyQualifier,

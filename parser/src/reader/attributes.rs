@@ -18,6 +18,7 @@ pub(crate) struct Qualifiers {
     pub(super) pointee: Option<Type>,
     groups: SmallVec<[u32; 4]>,
     properties: Vec<(Span, Span)>,
+    denormals: Option<Span>,
 }
 
 impl Qualifiers {
@@ -28,6 +29,7 @@ impl Qualifiers {
             Qualifier::Group(group) => self.groups.push(group),
             Qualifier::Space(space) => self.space = space,
             Qualifier::UnnamedAddr => self.unnamed_addr = true,
+            Qualifier::Denormals(modes) => self.denormals = Some(modes),
         }
     }
 
@@ -66,13 +68,17 @@ impl Reader<'_> {
 
     /// Gives `function` the qualifiers that follow its parameters.
     pub(super) fn qualify_function(&mut self, function: FuncId) {
-        let Qualifiers { attributes, groups, properties, .. } = std::mem::take(&mut self.qualifiers);
-        self.groups.users.extend(groups.into_iter().map(|group| (group, function)));
-        let properties =
-            properties.into_iter().filter_map(|(key, value)| self.property(key, value)).collect();
+        let Qualifiers { attributes, groups, properties: spans, denormals, .. } =
+            std::mem::take(&mut self.qualifiers);
+        groups.iter().for_each(|&group| self.groups.users.push((group, function)));
+        let mut properties = Properties::new();
+        for (key, value) in spans {
+            properties.extend(self.property(key, value));
+        }
+        denormals.inspect(|&modes| self.add_denormal_modes(modes, &mut properties));
         let function = &mut self.module.functions[function];
         function.attributes |= attributes;
-        function.properties = properties;
+        function.properties.extend_from_slice(&properties);
     }
 
     pub(super) fn finish_attributes(&mut self) -> Result<()> {
@@ -109,8 +115,12 @@ impl Reader<'_> {
                 let key = string_at(at);
                 let has_value = text[key.end as usize..].starts_with(b"\"=\"");
                 let value = if has_value { string_at(key.end as usize + 2) } else { Span::default() };
-                properties.extend(self.property(key, value));
+                self.property(key, value).inspect(|&property| properties.push(property));
                 at = key.end.max(value.end) as usize + 1;
+            } else if let Some(modes) = rest.strip_prefix(b"denormal_fpenv(") {
+                let start = text.len() - modes.len();
+                at = start + memchr(b')', modes).unwrap_or(modes.len());
+                self.add_denormal_modes(Span::from(start..at), &mut properties);
             } else {
                 let len = rest.iter().position(|&byte| byte <= b'"').unwrap_or(rest.len());
                 attributes |= attribute_named(&rest[..len]).unwrap_or_default();
@@ -120,12 +130,25 @@ impl Reader<'_> {
         (attributes, properties)
     }
 
+    /// Adds `denormal_fpenv(modes)` as the string attributes that said the same before LLVM 23.
+    #[cold]
+    fn add_denormal_modes(&mut self, modes: Span, properties: &mut Properties) {
+        for mode in self.slice(modes).split(',') {
+            let (key, mode) = match mode.split_once(':') {
+                Some((_float, mode)) => ("denormal-fp-math-f32", mode),
+                None => ("denormal-fp-math", mode),
+            };
+            let mode = mode.trim().replace('|', ",").replace("sign", "-sign").replace("zero", "-zero");
+            properties.push((self.module.symbols.intern(key), self.module.symbols.intern(&mode)));
+        }
+    }
+
     /// `"key"="value"`, unless it means nothing to a shader.
     fn property(&mut self, key: Span, value: Span) -> Option<(Symbol, Symbol)> {
         const KEPT: [&str; 5] =
             ["hlsl.", "dx.", "waveops-include-helper-lanes", "fp32-denorm-mode", "denormal-fp-math"];
-        let is_kept =
-            self.module.form == Form::Dxil || KEPT.iter().any(|kept| self.slice(key).starts_with(kept));
+        let name = self.slice(key);
+        let is_kept = self.module.form == Form::Dxil || KEPT.iter().any(|kept| name.starts_with(kept));
         is_kept.then(|| (self.symbol(key), self.symbol(value)))
     }
 }

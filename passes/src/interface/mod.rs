@@ -1,6 +1,7 @@
 //! The passes that describe a shader to the pipeline around it.
 
 mod control_dependence;
+mod denormals;
 mod dependencies;
 pub mod record_cbuffers;
 pub mod root_signature;

@@ -17,14 +17,14 @@ use dxil_ir::{
 };
 
 use super::signatures::SIGNATURES;
-use super::{dependencies, require_model};
+use super::{denormals, dependencies, require_model};
 use crate::Context;
 use crate::shader::fields::{Fields, node};
 use crate::shader::signatures::read_signatures;
 use crate::shader::{self, Entry, ShaderFlags, read_resources, write_entries, write_root_signature};
 
 const KEPT_METADATA: [&str; 3] = ["dx.resources", shader::SUBOBJECTS, shader::LAYOUTS];
-const KEPT_PROPERTIES: [&str; 2] = ["waveops-include-helper-lanes", "fp32-denorm-mode"];
+const KEPT_PROPERTIES: [&str; 2] = ["waveops-include-helper-lanes", denormals::MODE];
 
 pub fn run(module: &mut Module, _: &Context) -> Result<()> {
     if module.form == Form::Dxil {
@@ -41,6 +41,7 @@ pub fn run(module: &mut Module, _: &Context) -> Result<()> {
     let layout = if module.has_native_16_bit() { DataLayout::Dxil } else { DataLayout::MinPrecision };
     module.types.lay_out(layout)?;
     module.form = Form::Dxil;
+    entries.iter().for_each(|entry| denormals::translate(module, entry.function, target.model));
     strip(module, &entries);
     let minor = u32::from(target.model.0);
     for (name, node) in [
