@@ -2,6 +2,7 @@
 
 use std::hash::BuildHasher;
 
+use cranelift_entity::EntityRef;
 use hashbrown::{DefaultHashBuilder, HashTable};
 use id_arena::Arena;
 
@@ -55,6 +56,8 @@ pub struct Metadata {
     pub named: Vec<NamedMetadata>,
     entries: Arena<Entry, Md>,
     operands: Vec<Md>,
+    /// The value that holds each constant, or `null`. These are most of all metadata, and need no hashing.
+    values: Vec<Md>,
     table: HashTable<Md>,
     hasher: DefaultHashBuilder,
 }
@@ -64,7 +67,8 @@ impl Default for Metadata {
         let mut entries = Arena::with_capacity(64);
         entries.alloc(Entry::Null);
         let (operands, table) = (Vec::with_capacity(128), HashTable::with_capacity(56));
-        Self { named: Vec::new(), entries, operands, table, hasher: DefaultHashBuilder::default() }
+        let (named, values, hasher) = (Vec::with_capacity(8), Vec::new(), DefaultHashBuilder::default());
+        Self { named, entries, operands, values, table, hasher }
     }
 }
 
@@ -104,6 +108,9 @@ impl Metadata {
 
     /// The id of `data`, shared with equal metadata that was interned before.
     pub fn intern(&mut self, data: MdData<'_>) -> Md {
+        if let MdData::Value(constant) = data {
+            return self.value(constant);
+        }
         let hash = self.hasher.hash_one(data);
         if let Some(&md) = self.table.find(hash, |&md| self.get(md) == data) {
             return md;
@@ -127,8 +134,16 @@ impl Metadata {
     }
 
     /// A constant as metadata.
+    #[inline]
     pub fn value(&mut self, constant: Const) -> Md {
-        self.intern(MdData::Value(constant))
+        if constant.index() >= self.values.len() {
+            self.values.resize(2 * constant.index() + 64, Md::NULL);
+        }
+        let known = &mut self.values[constant.index()];
+        if *known == Md::NULL {
+            *known = self.entries.alloc(Entry::Value(constant));
+        }
+        *known
     }
 
     /// An id for a node that is mentioned before its definition. It is `null` until then.
@@ -151,7 +166,7 @@ impl Metadata {
 impl Module {
     /// The nodes of `!name`, or none.
     pub fn named_metadata(&self, name: &str) -> &[Md] {
-        let found = self.metadata.named.iter().find(|named| &self.symbols[named.name] == name);
+        let found = self.metadata.named.iter().find(|named| self.symbols.spells(named.name, name));
         found.map_or(&[], |named| &named.nodes)
     }
 
@@ -166,7 +181,7 @@ impl Module {
 
     /// Removes `!name` and returns its nodes.
     pub fn take_named_metadata(&mut self, name: &str) -> Vec<Md> {
-        let index = self.metadata.named.iter().position(|named| &self.symbols[named.name] == name);
+        let index = self.metadata.named.iter().position(|named| self.symbols.spells(named.name, name));
         index.map(|index| self.metadata.named.remove(index).nodes).unwrap_or_default()
     }
 
@@ -189,6 +204,7 @@ impl Module {
     }
 
     /// `i32 value`, as metadata.
+    #[inline]
     pub fn md_i32(&mut self, value: u32) -> Md {
         let constant = self.i32(value);
         self.metadata.value(constant)
@@ -203,6 +219,7 @@ impl Module {
     }
 
     /// The constant in a metadata value.
+    #[inline]
     pub fn md_as_const(&self, md: Md) -> Option<Const> {
         match self.metadata.get(md) {
             MdData::Value(constant) => Some(constant),
@@ -211,6 +228,7 @@ impl Module {
     }
 
     /// The bits of a metadata integer or float.
+    #[inline]
     pub fn md_as_bits(&self, md: Md) -> Option<u64> {
         self.constants.bits(self.md_as_const(md)?).map(|bits| bits as u64)
     }

@@ -80,7 +80,8 @@ impl Module {
 
     /// The value of a function's `"key"="value"` attribute.
     pub fn property(&self, function: FuncId, key: &str) -> Option<&str> {
-        let found = self.functions[function].properties.iter().find(|(name, _)| &self.symbols[*name] == key);
+        let found =
+            self.functions[function].properties.iter().find(|(name, _)| self.symbols.spells(*name, key));
         found.map(|&(_, value)| &self.symbols[value])
     }
 

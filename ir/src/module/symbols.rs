@@ -60,6 +60,13 @@ impl Symbols {
             })
             .get()
     }
+
+    /// Whether `symbol` is `string`. Most that are not are told by their length alone.
+    #[inline]
+    pub(super) fn spells(&self, symbol: Symbol, string: &str) -> bool {
+        let span = self.spans[symbol].clone();
+        span.end - span.start == string.len() && &self.text[span] == string
+    }
 }
 
 impl Index<Symbol> for Symbols {

@@ -59,7 +59,7 @@ impl Reader<'_> {
         let instructions = (bytes / BYTES_PER_INSTRUCTION + 4).min(limits::FUNCTION_INSTRUCTIONS);
 
         let function = &mut self.function;
-        function.body.params = self.module.functions[id].params.iter().map(|param| param.ty).collect();
+        self.module.functions[id].params.iter().for_each(|param| function.body.params.push(param.ty));
         function.body.reserve(instructions);
         function.values.clear();
         function.values.reserve(instructions / 2);

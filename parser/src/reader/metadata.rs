@@ -54,7 +54,7 @@ impl Reader<'_> {
     }
 
     pub fn push_metadata_values(&mut self, at: u32, List { len, .. }: List) -> Result<u32> {
-        for constant in self.pop_constants(at, len)? {
+        for &constant in &self.pop_constants(at, len)? {
             self.metadata.stack.push(self.module.metadata.value(constant));
         }
         Ok(len)
@@ -128,7 +128,9 @@ impl Reader<'_> {
             named.push(NamedMetadata { name, nodes: Vec::new() });
             named.len() - 1
         });
-        named[index].nodes.extend(stack.drain(stack.len() - len as usize..));
+        let start = stack.len() - len as usize;
+        named[index].nodes.extend_from_slice(&stack[start..]);
+        stack.truncate(start);
     }
 
     pub fn attach(&mut self, at: u32, attachment: Attachment, md: Md) -> Result<()> {

@@ -63,9 +63,13 @@ impl<'a, T: Copy + Default> Scope<'a, T> {
 
     pub fn clear(&mut self) {
         self.generation += 1;
-        self.sparse = HashMap::new();
+        if !self.sparse.is_empty() {
+            self.sparse = HashMap::new();
+        }
         // Clearing takes time for the whole capacity, which one large function must not charge to all others.
         self.named.clear();
-        self.named.shrink_to(1024);
+        if self.named.capacity() > 2048 {
+            self.named.shrink_to(1024);
+        }
     }
 }

@@ -35,7 +35,10 @@ pub(super) struct State<'a> {
 
 impl<'a> State<'a> {
     pub fn new(text: &'a str) -> Self {
-        let (stack, targets, forward, nesting) = Default::default();
+        const TYPICAL: usize = 64;
+        let (stack, targets, forward) = Default::default();
+        let mut nesting = SecondaryMap::new();
+        nesting.resize(TYPICAL);
         Self { stack, targets, structs: Scope::new(text), forward, nesting }
     }
 }
@@ -49,7 +52,10 @@ impl Reader<'_> {
 
     fn pop_types(&mut self, len: u32) -> TypeList {
         let stack = &mut self.types.stack;
-        stack.drain(stack.len() - len as usize..).collect()
+        let start = stack.len() - len as usize;
+        let types = TypeList::from_slice(&stack[start..]);
+        stack.truncate(start);
+        types
     }
 
     pub fn int_type(&mut self, at: u32, bits: u32) -> Result<Type> {
@@ -127,7 +133,7 @@ impl Reader<'_> {
 
     pub fn target_type(&mut self, at: u32) -> Result<Type> {
         let OpenTarget { family, types, numbers } = self.types.targets.pop().expect("a target type is open");
-        self.nest(at, &types.clone(), TypeData::Target(family, types, numbers))
+        self.nest(at, &TypeList::from_slice(&types), TypeData::Target(family, types, numbers))
     }
 
     pub fn note_spelling(&mut self, start: u32, ty: Type, end: u32) -> Type {

@@ -27,14 +27,17 @@ impl<'a> Fields<'a> {
         self.rest.is_empty()
     }
 
+    #[inline]
     pub fn any(&mut self) -> Result<Md> {
         self.rest.split_off_first().copied().ok_or_else(|| self.malformed("more operands"))
     }
 
+    #[inline]
     pub fn u64(&mut self) -> Result<u64> {
         self.module.md_as_bits(self.any()?).ok_or_else(|| self.malformed("a number"))
     }
 
+    #[inline]
     pub fn u32(&mut self) -> Result<u32> {
         Ok(self.u64()? as u32)
     }
@@ -174,7 +177,8 @@ pub(crate) struct List(SmallVec<[Md; 16]>);
 impl List {
     /// Adds `tag, value`.
     pub fn tag(&mut self, module: &mut Module, tag: u32, value: impl Field) {
-        self.0.extend([tag.to_md(module), value.to_md(module)]);
+        self.0.push(tag.to_md(module));
+        self.0.push(value.to_md(module));
     }
 
     /// The node, or `null` for an empty list.
