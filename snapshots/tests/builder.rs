@@ -62,7 +62,6 @@ fn the_graphics_example_links_and_has_one_root_signature() {
 }
 
 #[test]
-#[ignore = "an acceleration structure's metadata lacks the element type that validators want"]
 fn a_ray_query_is_made_of_dxil_operations() {
     let text = compile(|b| {
         let scene = b.resource("scene", ResourceKind::AccelerationStructure, FIRST);

@@ -9,8 +9,8 @@
 //! ```
 
 use dxil_ir::{
-    BinOp, CastOp, Cursor, Inst, IntPredicate, Intrinsic, Kinds, Module, Op, Result, Type, Types, Value,
-    Values,
+    Align, BinOp, CastOp, Cursor, Flags, Inst, IntPredicate, Intrinsic, Kinds, Module, Op, Result, Type,
+    Types, Value, Values,
 };
 
 use crate::Context;
@@ -65,7 +65,7 @@ fn expand(cursor: &mut Cursor<'_>, call: Inst) {
         true => assemble(cursor, ty, 0, &mut |cursor, _, ty| repeated_byte(cursor, from, ty)),
         false => {
             let pointer = pointer(cursor);
-            cursor.load(ty, pointer)
+            cursor.insert(Op::Load(Align::new(1)), ty, Flags::empty(), &[pointer]).into()
         }
     };
 
@@ -76,7 +76,7 @@ fn expand(cursor: &mut Cursor<'_>, call: Inst) {
             pieces.iter().map(|&(at, ty)| read(cursor, ty, &|cursor| cursor.offset_pointer(from, at)));
         for (value, (at, _)) in values.collect::<Values>().into_iter().zip(pieces) {
             let pointer = cursor.offset_pointer(to, at);
-            cursor.store(value, pointer);
+            store_unaligned(cursor, value, pointer);
         }
         return;
     }
@@ -99,8 +99,13 @@ fn expand(cursor: &mut Cursor<'_>, call: Inst) {
         });
         let value = read(cursor, ty, &|cursor| cursor.gep(ty, from, &[index]));
         let pointer = cursor.gep(ty, to, &[index]);
-        cursor.store(value, pointer);
+        store_unaligned(cursor, value, pointer);
     });
+}
+
+/// These calls promise no alignment.
+fn store_unaligned(cursor: &mut Cursor<'_>, value: Value, pointer: Value) {
+    cursor.insert(Op::Store(Align::new(1)), Type::VOID, Flags::empty(), &[value, pointer]);
 }
 
 /// The scalars and vectors that lie wholly in the `bytes` at `address`.

@@ -1,6 +1,6 @@
 //! Takes vectors, arrays and structs apart into scalars, and puts them together again.
 
-use dxil_ir::{Cursor, Inst, Op, Type, Types, Value, Values};
+use dxil_ir::{Align, Cursor, Inst, Op, Type, Types, Value, Values};
 
 /// Calls `visit` with the byte offset and type of each scalar in `ty`, which starts at `start`.
 pub(crate) fn each_scalar(types: &Types, ty: Type, start: u32, visit: &mut impl FnMut(u32, Type)) {
@@ -70,19 +70,23 @@ fn member(types: &Types, ty: Type, index: u32, start: u32) -> (Type, u32) {
 /// Reads the `ty` that lies `offset` bytes into what the load `original` reads.
 pub(crate) fn load_part(cursor: &mut Cursor<'_>, original: Inst, offset: u32, ty: Type) -> Value {
     let pointer = cursor.offset_pointer(cursor.body.arg(original, 0), offset);
-    let align = part_align(cursor, ty);
+    let align = part_align(cursor, original, offset, ty);
     cursor.insert(Op::Load(align), ty, cursor.body[original].flags, &[pointer]).into()
 }
 
 /// Writes `value` at `offset` bytes into what the store `original` writes.
 pub(crate) fn store_part(cursor: &mut Cursor<'_>, original: Inst, offset: u32, value: Value) {
     let pointer = cursor.offset_pointer(cursor.body.arg(original, 1), offset);
-    let align = part_align(cursor, cursor.ty(value));
+    let align = part_align(cursor, original, offset, cursor.ty(value));
     cursor.insert(Op::Store(align), Type::VOID, cursor.body[original].flags, &[value, pointer]);
 }
 
-fn part_align(cursor: &Cursor<'_>, ty: Type) -> dxil_ir::Align {
-    dxil_ir::Align::new(cursor.module.types.align(ty).min(4).into())
+fn part_align(cursor: &Cursor<'_>, original: Inst, offset: u32, ty: Type) -> Align {
+    let stated = match cursor.body[original].op {
+        Op::Load(align) | Op::Store(align) => align.bytes().unwrap_or(0),
+        _ => 0,
+    };
+    Align::new((stated | offset | cursor.module.types.align(ty)).into())
 }
 
 /// `lanes[index]`, by selects when the index is not known.

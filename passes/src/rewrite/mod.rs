@@ -6,6 +6,7 @@ mod copy;
 mod members;
 mod merges;
 mod names;
+pub(crate) mod units;
 mod walk;
 
 pub(crate) use bits::*;

@@ -212,6 +212,7 @@ impl Resource {
         match self.kind {
             ResourceKind::StructuredBuffer => tags.tag(module, STRIDE, self.stride),
             kind if kind.is_feedback() => tags.tag(module, FEEDBACK_KIND, self.feedback as u32),
+            ResourceKind::AccelerationStructure => tags.tag(module, ELEMENT_TYPE, ComponentType::I32 as u32),
             kind if kind.is_typed() => tags.tag(module, ELEMENT_TYPE, self.stored_component() as u32),
             _ => {}
         }

@@ -2,8 +2,9 @@
 
 use dxil_ir::{BinOp, Cursor, DxOp, DxType, TargetType, Type, TypeData, Types, Value, Values};
 
-use super::{Element, units};
+use super::Element;
 use crate::analysis::{Offset, member_at, stored_bytes};
+use crate::rewrite::units;
 use crate::rewrite::{assemble, pick};
 
 const ROW: u32 = 16;

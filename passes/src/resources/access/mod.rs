@@ -16,7 +16,6 @@ mod cbuffer;
 mod raw;
 mod texels;
 mod textures;
-mod units;
 
 use dxil_container::ResourceClass;
 use dxil_ir::{Cursor, DxOp, Inst, Intrinsic, Module, Op, Result, ShaderModel, Type, Value, Values, bail};

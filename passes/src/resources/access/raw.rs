@@ -3,9 +3,9 @@
 use dxil_ir::{BinOp, Cursor, DxOp, ShaderModel, Type, Value, Values};
 use smallvec::SmallVec;
 
-use super::units::{self, Write};
 use super::{Element, atomics};
 use crate::analysis::{Offset, Shape, stored_bytes};
+use crate::rewrite::units::{self, Write};
 use crate::rewrite::{assemble, each_scalar, take_apart};
 
 /// The first model with `rawBufferLoad` and `rawBufferStore`.

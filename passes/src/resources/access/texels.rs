@@ -4,8 +4,8 @@ use dxil_container::{ResourceClass, ResourceKind};
 use dxil_ir::{Cursor, DxOp, Type, Value, Values};
 
 use super::Element;
-use super::units::{self, Write};
 use crate::analysis::{Offset, stored_bytes};
+use crate::rewrite::units::{self, Write};
 use crate::rewrite::{assemble, pick, put, take_apart};
 
 pub(super) fn load(cursor: &mut Cursor<'_>, element: &mut Element, offset: &Offset, ty: Type) -> Value {

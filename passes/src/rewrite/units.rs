@@ -2,16 +2,16 @@
 
 use dxil_ir::{BinOp, Cursor, Type, Value, Values};
 
+use super::{integer_like, join, reinterpret, split};
 use crate::analysis::{Offset, stored_bytes};
-use crate::rewrite::{integer_like, join, reinterpret, split};
 
 /// The size of the pieces of a scalar of `size` bytes at `offset`, such that none straddles a `unit`.
-pub(super) fn grain(offset: &Offset, size: u32, unit: u32) -> u32 {
+pub(crate) fn grain(offset: &Offset, size: u32, unit: u32) -> u32 {
     1 << (size | unit | offset.constant as u32).trailing_zeros()
 }
 
 /// The scalar `ty` at `offset`, where `fetch` gives the unit of `unit` bytes around an offset.
-pub(super) fn read(
+pub(crate) fn read(
     cursor: &mut Cursor<'_>,
     offset: &Offset,
     ty: Type,
@@ -26,7 +26,7 @@ pub(super) fn read(
         if grain == unit {
             return whole;
         }
-        let bits = reinterpret(cursor, whole, Type::I32);
+        let bits = reinterpret(cursor, whole, word(unit));
         let shift = bit_position(cursor, &offset, unit);
         let (shifted, piece) = (cursor.binary(BinOp::LShr, bits, shift), cursor.module.types.int(8 * grain));
         reinterpret(cursor, shifted, piece)
@@ -36,15 +36,15 @@ pub(super) fn read(
 }
 
 /// What writing a piece does to the unit around it.
-pub(super) enum Write {
+pub(crate) enum Write {
     /// It replaces the unit.
     Whole(Value),
-    /// It keeps only the bits of `keep`, then sets those of `set`. Both are `i32`.
+    /// It keeps only the bits of `keep`, then sets those of `set`. Both are `i32`, or as wide as a wider unit.
     Part { keep: Value, set: Value },
 }
 
 /// Cuts the scalar `value` at `offset` into writes to units of type `unit`.
-pub(super) fn write(
+pub(crate) fn write(
     cursor: &mut Cursor<'_>,
     offset: &Offset,
     value: Value,
@@ -64,7 +64,10 @@ pub(super) fn write(
             continue;
         }
         let shift = bit_position(cursor, &offset, unit_size);
-        let (bits, ones) = (reinterpret(cursor, piece, Type::I32), cursor.i32((1 << (8 * grain)) - 1));
+        let (bits, ones) = (
+            reinterpret(cursor, piece, word(unit_size)),
+            cursor.int(word(unit_size), (1u64 << (8 * grain)) - 1),
+        );
         let [set, mask] = [bits, ones].map(|low| cursor.binary(BinOp::Shl, low, shift));
         let keep = cursor.binary_imm(BinOp::Xor, mask, -1);
         apply(cursor, &offset, Write::Part { keep, set });
@@ -73,11 +76,11 @@ pub(super) fn write(
 
 impl Write {
     /// What a unit that held `old` holds afterwards.
-    pub(super) fn over(self, cursor: &mut Cursor<'_>, old: Value) -> Value {
+    pub(crate) fn over(self, cursor: &mut Cursor<'_>, old: Value) -> Value {
         match self {
             Self::Whole(new) => new,
             Self::Part { keep, set } => {
-                let (ty, bits) = (cursor.ty(old), reinterpret(cursor, old, Type::I32));
+                let (ty, bits) = (cursor.ty(old), reinterpret(cursor, old, cursor.ty(keep)));
                 let kept = cursor.binary(BinOp::And, bits, keep);
                 let (new, integer) = (cursor.binary(BinOp::Or, kept, set), integer_like(cursor, ty));
                 let new = reinterpret(cursor, new, integer);
@@ -89,5 +92,11 @@ impl Write {
 
 fn bit_position(cursor: &mut Cursor<'_>, offset: &Offset, unit: u32) -> Value {
     let bytes = offset.remainder(cursor, unit);
-    cursor.binary_imm(BinOp::Mul, bytes, 8)
+    let bits = cursor.binary_imm(BinOp::Mul, bytes, 8);
+    reinterpret(cursor, bits, word(unit))
+}
+
+/// The integer in which the parts of a unit are shifted and masked.
+fn word(unit: u32) -> Type {
+    if unit == 8 { Type::I64 } else { Type::I32 }
 }
