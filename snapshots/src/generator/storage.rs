@@ -59,10 +59,14 @@ impl Generator {
 
     /// An atomic operation on a word that only this thread uses, so that the old value is known.
     pub(super) fn own_atomic_statement(&mut self) {
-        // The compiler refuses an atomic whose groupshared array may also hold 16-bit values.
-        let shares = !self.features.native_16_bit;
-        let fits = |_: &Ty, region| region == Region::Output || (shares && region == Region::Shared);
-        let base = self.peek(points_at(fits));
+        // The compiler refuses an atomic on a variable, which a kept pointer may be into, and one in a
+        // groupshared array that may also hold 16-bit values.
+        let base = match self.features.native_16_bit || self.random.bool() {
+            true => self
+                .find(|ty| matches!(ty, Ty::Handle(_, Region::Output)))
+                .map(|handle| self.element_of(&handle)),
+            false => self.peek(points_at(|_, region| region == Region::Shared)),
+        };
         let Some(word) = base.map(|base| self.descend(base)).filter(|place| *target(place).0 == I32) else {
             return;
         };
