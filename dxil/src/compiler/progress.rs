@@ -47,6 +47,8 @@ impl Progress {
     /// Removes the record from `module`, if it has one.
     pub(super) fn take(module: &mut Module) -> Result<Option<Self>> {
         let Some(&node) = module.take_named_metadata(RECORD).first() else { return Ok(None) };
+        // The passes so far made their nodes by interning, and the rest must find those as they would have.
+        module.metadata.share_equal_nodes();
         let pos = module.metadata.pos(node);
         let read = || {
             let &[last, count, optimises] = module.metadata.operands(node) else { return None };

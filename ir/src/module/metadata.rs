@@ -156,6 +156,30 @@ impl Metadata {
         self.entries[reserved] = self.store(operands, pos);
     }
 
+    /// Merges the equal nodes that named metadata reaches, as if all had been [interned](Self::intern).
+    pub fn share_equal_nodes(&mut self) {
+        let (mut named, mut shared) = (std::mem::take(&mut self.named), hashbrown::HashMap::new());
+        for node in named.iter_mut().flat_map(|list| &mut list.nodes) {
+            *node = self.shared(*node, &mut shared, crate::limits::NESTING);
+        }
+        self.named = named;
+    }
+
+    fn shared(&mut self, md: Md, known: &mut hashbrown::HashMap<Md, Md>, depth: u32) -> Md {
+        if !matches!(self.entries[md], Entry::Node { .. }) || depth == 0 || known.try_insert(md, md).is_err()
+        {
+            return known.get(&md).copied().unwrap_or(md);
+        }
+        let mut operands = self.operands(md).to_vec();
+        operands.iter_mut().for_each(|operand| *operand = self.shared(*operand, known, depth - 1));
+        let (first, original) = (self.node(&operands), self.pos(md));
+        if let Entry::Node { pos, .. } = &mut self.entries[first] {
+            *pos = original.min(*pos);
+        }
+        known.insert(md, first);
+        first
+    }
+
     fn store(&mut self, operands: &[Md], pos: SourcePos) -> Entry {
         let start = self.operands.len() as u32;
         self.operands.extend_from_slice(operands);

@@ -95,7 +95,7 @@ impl Flow {
             for input in inputs(cursor, carrier) {
                 match cursor.def(input) {
                     Some((call, op)) if makes_handle(op) => {
-                        drop(sources.insert(input, Handle::read(cursor, call)?))
+                        sources.insert(input, Handle::read(cursor, call)?);
                     }
                     Some((_, Op::Phi | Op::Select | Op::Freeze | Op::Load(_))) => {
                         webs.join(carrier.into(), input)

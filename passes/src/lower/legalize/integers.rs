@@ -250,7 +250,7 @@ impl Legalizer {
         match width(cursor, ty) {
             16 if self.has_16_bit => ty,
             ..=32 => Type::I32,
-            ..=64 => Type::I64,
+            33..=64 => Type::I64,
             _ => {
                 self.has_pairs = true;
                 cursor.module.types.vector(Type::I64, 2)
