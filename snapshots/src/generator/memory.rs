@@ -49,7 +49,8 @@ impl Generator {
 
     pub(super) fn define_local(&mut self, ty: &Ty) -> Val {
         let local = self.allocate(ty, ty.align());
-        if self.one_in(3) {
+        // In a loop, a phi could carry the pointer past the next start of its lifetime.
+        if self.one_in(3) && self.function.depth == 0 {
             self.intrinsic(&void(), "lifetime.start", &[&local]);
         }
         self.overwrite(&local);
