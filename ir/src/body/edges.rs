@@ -22,7 +22,9 @@ impl Body {
     /// The phis at the start of `block`.
     #[inline]
     pub fn phis(&self, block: Block) -> SmallVec<[Inst; 8]> {
-        self.layout.block_insts(block).take_while(|&inst| self[inst].op == Op::Phi).collect()
+        let mut phis = SmallVec::new();
+self.layout.block_insts(block).take_while(|&inst| self[inst].op == Op::Phi).for_each(|phi| phis.push(phi));
+phis
     }
 
     /// The value and the source of each edge of `phi`.

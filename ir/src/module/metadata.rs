@@ -209,11 +209,12 @@ impl Module {
         index.map(|index| self.metadata.named.remove(index).nodes).unwrap_or_default()
     }
 
-    /// Replaces each constant in the metadata with what `map` makes of it.
+    /// Replaces each constant in the metadata, numbers aside, with what `map` makes of it.
     pub fn map_metadata_constants(&mut self, map: fn(&mut Self, Const) -> Const) {
         for index in 0..self.metadata.operands.len() {
             if let Some(constant) = self.md_as_const(self.metadata.operands[index])
-                && let mapped = map(self, constant)
+                && self.constants.bits(constant).is_none()
+&& let mapped = map(self, constant)
                 && mapped != constant
             {
                 self.metadata.operands[index] = self.metadata.value(mapped);

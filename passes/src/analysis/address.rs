@@ -1,7 +1,7 @@
 //! The one form of every pointer: `root + constant + sum(index * stride)`.
 
 use dxil_ir::{
-    BinOp, CastOp, ConstKind, Cursor, Inst, Intrinsic, Op, Type, TypeData, Value, ValueKind, sign_extend,
+    BinOp, CastOp, ConstKind, Cursor, Inst, Intrinsic, Op, Type, TypeData, Value, ValueKind,
 };
 use smallvec::SmallVec;
 
@@ -102,13 +102,13 @@ impl Offset {
             return;
         }
         let width = cursor.module.types.int_bits(cursor.ty(index)).unwrap_or(32).min(32);
-        let (variable, steps) = match (cursor.bits(index), cursor.with_constant(index, BinOp::Add)) {
-            (Some(steps), _) => (None, steps),
-            (None, Some((variable, steps))) if width == 32 => (Some(variable), steps),
+        let (variable, steps) = match cursor.bits(index) {
+            Some(steps) => (None, steps),
+            None if width == 32 && let Some((variable, steps)) = cursor.with_constant(index, BinOp::Add) => (Some(variable), steps),
             _ => (Some(index).filter(|&index| !cursor.is_undefined(index)), 0),
         };
         self.constant =
-            self.constant.wrapping_add((sign_extend(steps, width) as i64).wrapping_mul(stride.into()));
+            self.constant.wrapping_add((i64::from((steps as i32) << (32 - width) >> (32 - width))).wrapping_mul(stride.into()));
         self.terms.extend(variable.filter(|_| stride != 0).map(|index| Term { index, stride }));
     }
 

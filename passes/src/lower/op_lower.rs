@@ -16,6 +16,7 @@ use dxil_ir::{
 use super::intrinsics;
 use crate::Context;
 use crate::analysis::{Address, holds_resource, variable_type};
+use crate::link::global_dce;
 use crate::memory::sroa;
 use crate::optimize::dce;
 use crate::resources::{access, forward_handles, handles};
@@ -32,10 +33,7 @@ pub(crate) fn run(module: &mut Module, context: &Context) -> Result<()> {
             forward_extracts(cursor)?;
             forward_handles::forward(cursor)
         })?;
-        let Module { globals, types, .. } = module;
-        globals.iter_mut().for_each(|(_, global)| {
-            global.removed |= holds_resource(types, global.ty) && global.space == Default::default()
-        });
+        global_dce::remove_unmentioned(module, |module, global| holds_resource(&module.types, global.ty));
     }
     handles::lower(module)?;
     let model = module.require_target()?.model;

@@ -46,8 +46,11 @@ impl Table {
             return Ok(());
         }
         // A DXIL operation has its handles first.
-        let count = cursor.body.stored_args(user).len();
-        for index in 0..if matches!(op, Op::Dx(_)) { count.min(3) } else { count } {
+        let count = match op {
+ Op::Dx(op) => op.info().params.iter().take(3).rposition(|param| param.ty == DxType::Handle).map_or(0, |last| last + 1),
+ _ => cursor.body.stored_args(user).len(),
+};
+for index in 0..count {
             let handle = cursor.body.arg(user, index);
             if cursor.ty(handle).is_builtin() || !cursor.module.types.is_resource(cursor.ty(handle)) {
                 continue;
