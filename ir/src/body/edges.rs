@@ -23,8 +23,11 @@ impl Body {
     #[inline]
     pub fn phis(&self, block: Block) -> SmallVec<[Inst; 8]> {
         let mut phis = SmallVec::new();
-self.layout.block_insts(block).take_while(|&inst| self[inst].op == Op::Phi).for_each(|phi| phis.push(phi));
-phis
+        self.layout
+            .block_insts(block)
+            .take_while(|&inst| self[inst].op == Op::Phi)
+            .for_each(|phi| phis.push(phi));
+        phis
     }
 
     /// The value and the source of each edge of `phi`.

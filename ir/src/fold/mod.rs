@@ -77,7 +77,7 @@ impl Cursor<'_> {
 
     /// The operands of `value`, if it is `x op constant`.
     #[inline]
-pub fn with_constant(&self, value: Value, op: BinOp) -> Option<(Value, u128)> {
+    pub fn with_constant(&self, value: Value, op: BinOp) -> Option<(Value, u128)> {
         let (inst, _) = self.def(value).filter(|&(_, found)| found == Op::Binary(op))?;
         Some((self.body.arg(inst, 0), self.bits(self.body.arg(inst, 1))?))
     }

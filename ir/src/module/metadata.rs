@@ -214,7 +214,7 @@ impl Module {
         for index in 0..self.metadata.operands.len() {
             if let Some(constant) = self.md_as_const(self.metadata.operands[index])
                 && self.constants.bits(constant).is_none()
-&& let mapped = map(self, constant)
+                && let mapped = map(self, constant)
                 && mapped != constant
             {
                 self.metadata.operands[index] = self.metadata.value(mapped);

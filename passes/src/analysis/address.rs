@@ -1,8 +1,6 @@
 //! The one form of every pointer: `root + constant + sum(index * stride)`.
 
-use dxil_ir::{
-    BinOp, CastOp, ConstKind, Cursor, Inst, Intrinsic, Op, Type, TypeData, Value, ValueKind,
-};
+use dxil_ir::{BinOp, CastOp, ConstKind, Cursor, Inst, Intrinsic, Op, Type, TypeData, Value, ValueKind};
 use smallvec::SmallVec;
 
 /// A pointer, whatever shape of `getelementptr` made it.
@@ -104,11 +102,16 @@ impl Offset {
         let width = cursor.module.types.int_bits(cursor.ty(index)).unwrap_or(32).min(32);
         let (variable, steps) = match cursor.bits(index) {
             Some(steps) => (None, steps),
-            None if width == 32 && let Some((variable, steps)) = cursor.with_constant(index, BinOp::Add) => (Some(variable), steps),
+            None if width == 32
+                && let Some((variable, steps)) = cursor.with_constant(index, BinOp::Add) =>
+            {
+                (Some(variable), steps)
+            }
             _ => (Some(index).filter(|&index| !cursor.is_undefined(index)), 0),
         };
-        self.constant =
-            self.constant.wrapping_add((i64::from((steps as i32) << (32 - width) >> (32 - width))).wrapping_mul(stride.into()));
+        self.constant = self.constant.wrapping_add(
+            (i64::from((steps as i32) << (32 - width) >> (32 - width))).wrapping_mul(stride.into()),
+        );
         self.terms.extend(variable.filter(|_| stride != 0).map(|index| Term { index, stride }));
     }
 

@@ -9,7 +9,7 @@
 //! ```
 
 use cranelift_entity::SecondaryMap;
-use dxil_ir::{Global, Const, ConstKind, FuncId, GlobalId, Linkage, Md, MdData, Module, Op, Result};
+use dxil_ir::{Const, ConstKind, FuncId, Global, GlobalId, Linkage, Md, MdData, Module, Op, Result};
 
 use crate::Context;
 
@@ -35,13 +35,13 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
 
 /// Removes the globals that `wanted` picks, unless a function or another global mentions them.
 pub(crate) fn remove_unmentioned(module: &mut Module, wanted: impl Fn(&Module, &Global) -> bool) {
- let mut uses = Uses::from(module, module.bodies().map(|(id, _)| id));
- module.live_globals().filter_map(|(_, global)| global.init).for_each(|init| uses.note(module, init));
- let unused = module.live_globals().filter(|&(id, global)| !uses.globals[id] && wanted(module, global));
- for id in unused.map(|(id, _)| id).collect::<Vec<_>>() {
-  module.globals[id].removed = true;
- }
- forget_removed(module);
+    let mut uses = Uses::from(module, module.bodies().map(|(id, _)| id));
+    module.live_globals().filter_map(|(_, global)| global.init).for_each(|init| uses.note(module, init));
+    let unused = module.live_globals().filter(|&(id, global)| !uses.globals[id] && wanted(module, global));
+    for id in unused.map(|(id, _)| id).collect::<Vec<_>>() {
+        module.globals[id].removed = true;
+    }
+    forget_removed(module);
 }
 
 /// Drops the nodes of named metadata that describe a removed function or global.

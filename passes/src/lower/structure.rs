@@ -2,7 +2,8 @@
 //!
 //! Drivers and translators rebuild structured code from the graph, and are tested on DXC's output. Afterwards a
 //! loop has one way round, so that lanes which `continue` wait for the others, and a switch leads only to blocks
-//! of its own. A switch that jumps out of its loop or into other code becomes a chain of comparisons.
+//! of its own. A switch that jumps out of its loop or into other code, or is on more than 32 bits, becomes a
+//! chain of comparisons.
 //!
 //! ```llvm
 //! loop:                                                            loop:
@@ -16,7 +17,7 @@ use hashbrown::HashMap;
 
 use crate::Context;
 use crate::analysis::Loops;
-use crate::rewrite::{funnel, reachable_cfg};
+use crate::rewrite::{funnel, reachable_cfg, width};
 
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
     module.edit_bodies(|cursor| {
@@ -42,7 +43,8 @@ fn split_stray_switches(cursor: &mut Cursor<'_>) {
             dominators.parent(target) == Some(block)
                 && loops.of(block).is_none_or(|id| loops.contains(id, target))
         };
-        if loops.headed_by(block).is_some() || !cursor.body.successors(block).all(is_own) {
+        let is_wide = width(cursor, cursor.ty(cursor.body.arg(cursor.body.terminator(block), 0))) > 32;
+        if is_wide || loops.headed_by(block).is_some() || !cursor.body.successors(block).all(is_own) {
             compare_in_turn(cursor, block);
         }
     }

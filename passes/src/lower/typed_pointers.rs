@@ -152,7 +152,6 @@ fn indexed_type(module: &Module, over: Type, operands: impl Iterator<Item = Opti
 /// Until now, an `undef` struct has stood for the `undef` pointer to it that is a resource's symbol.
 fn type_metadata_constant(module: &mut Module, constant: Const) -> Const {
     match module.constants[constant].ty {
-        
         ty if module.types.member_count(ty).is_some() && module.constants.is_undefined(constant) => {
             let pointer = pointing_at(module, Type::PTR, ty);
             module.undef(pointer)

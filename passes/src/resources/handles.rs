@@ -47,10 +47,16 @@ impl Table {
         }
         // A DXIL operation has its handles first.
         let count = match op {
- Op::Dx(op) => op.info().params.iter().take(3).rposition(|param| param.ty == DxType::Handle).map_or(0, |last| last + 1),
- _ => cursor.body.stored_args(user).len(),
-};
-for index in 0..count {
+            Op::Dx(op) => op
+                .info()
+                .params
+                .iter()
+                .take(3)
+                .rposition(|param| param.ty == DxType::Handle)
+                .map_or(0, |last| last + 1),
+            _ => cursor.body.stored_args(user).len(),
+        };
+        for index in 0..count {
             let handle = cursor.body.arg(user, index);
             if cursor.ty(handle).is_builtin() || !cursor.module.types.is_resource(cursor.ty(handle)) {
                 continue;

@@ -68,6 +68,10 @@ struct Variable {
     last_user: Option<FuncId>,
     accesses: Vec<Access>,
     markers: Vec<(FuncId, Inst)>,
+    /// Whether the last marker so far starts a lifetime.
+    is_alive: bool,
+    /// clang 22 fills an `inout` temporary before it starts its lifetime. Kept, that marker would wipe it.
+    is_used_while_dead: bool,
     /// The bytes in a row.
     row: u32,
     columns: Vec<Column>,
@@ -88,6 +92,7 @@ impl Variables {
             let is_known_store = matches!(op, Op::Store(_)) && offset.known().is_some();
             let step = accesses::step(cursor, op, &offset, stored_bytes(types, ty));
             let constant = cursor.body.arg(inst, 0).as_const().filter(|_| is_known_store);
+            variable.is_used_while_dead |= !variable.is_alive;
             variable.accesses.push(Access {
                 function,
                 inst,
@@ -111,7 +116,10 @@ impl Variables {
                     continue;
                 };
                 match op {
-                    Op::Intrinsic(_) => variable.markers.push((function, inst)),
+                    Op::Intrinsic(marker) => {
+                        variable.is_alive = marker == Intrinsic::LifetimeStart;
+                        variable.markers.push((function, inst));
+                    }
                     _ => variable.escapes = true,
                 }
             }
@@ -135,6 +143,8 @@ impl Variables {
                 root,
                 escapes: is_foreign,
                 last_user: None,
+                is_alive: false,
+                is_used_while_dead: false,
                 accesses,
                 markers,
                 row: 0,
@@ -176,7 +186,7 @@ impl Variable {
             access.rewrite(cursor.before(access.inst), &self.columns[column])?;
         }
         for &(_, marker) in self.markers.iter().filter(|&&(owner, _)| owner == function) {
-            for column in self.columns.iter().filter(|column| !column.is_table) {
+            for column in self.columns.iter().filter(|column| !column.is_table && !self.is_used_while_dead) {
                 let (op, Some(storage)) = (cursor.body[marker].op, column.storage) else { continue };
                 cursor.before(marker).insert(op, Type::VOID, Flags::empty(), &[storage]);
             }

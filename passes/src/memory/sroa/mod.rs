@@ -40,7 +40,7 @@ pub(crate) fn promote_all(module: &mut Module, wanted: fn(&Module, Type) -> bool
     let is_flat = functions.len() == 1 || !module.bodies().any(|(_, body)| calls_definition(body));
     let has_globals = module.live_globals().any(|(_, global)| is_thread_state(global));
     let is_alone = functions.len() == 1;
-for function in functions {
+    for function in functions {
         // Each run of an entry point starts with fresh globals. An export owns only the handles that it makes.
         let is_entry = module.entry_stage(function).is_some();
         let owns = |module: &Module, id: GlobalId| {
@@ -50,12 +50,17 @@ for function in functions {
         module.edit(function, |cursor| {
             if has_globals && cursor.body.may_have(dxil_ir::Kinds::ACCESS) || declares_variable(cursor) {
                 let pinned = promote(cursor, &owns, wanted);
-// Nothing writes the others now, and saying so spares later runs the search.
-let is_free = |&id: &GlobalId| is_alone && owns(cursor.module, id) && wanted(cursor.module, cursor.module.globals[id].ty) && !pinned.contains(&id);
-for id in cursor.module.live_globals().map(|(id, _)| id).filter(is_free).collect::<Vec<_>>() {
- cursor.module.globals[id].is_constant = true;
-}
-}
+                // Nothing writes the others now, and saying so spares later runs the search.
+                let is_free = |&id: &GlobalId| {
+                    is_alone
+                        && owns(cursor.module, id)
+                        && wanted(cursor.module, cursor.module.globals[id].ty)
+                        && !pinned.contains(&id)
+                };
+                for id in cursor.module.live_globals().map(|(id, _)| id).filter(is_free).collect::<Vec<_>>() {
+                    cursor.module.globals[id].is_constant = true;
+                }
+            }
         });
     }
 }
@@ -91,7 +96,7 @@ fn promote(
     let order = dominators.preorder();
     // Promoting a pointer frees the variable that it pointed at, and cutting accesses readies theirs.
     loop {
-let mut again = false;
+        let mut again = false;
         let survey = Survey::new(cursor, &order, owns, wanted);
         let mut slots = Vec::new();
         let mut promoted = vec![true; survey.variables.len()];
@@ -130,10 +135,14 @@ let mut again = false;
                 cursor.body.layout.remove_inst(inst);
             }
         }
-if !again {
- let pinned = survey.variables.iter().zip(promoted).filter(|(variable, promoted)| variable.escapes || !promoted);
- return pinned.filter_map(|(variable, _)| cursor.as_global(variable.root)).collect();
-}
+        if !again {
+            let pinned = survey
+                .variables
+                .iter()
+                .zip(promoted)
+                .filter(|(variable, promoted)| variable.escapes || !promoted);
+            return pinned.filter_map(|(variable, _)| cursor.as_global(variable.root)).collect();
+        }
     }
 }
 
