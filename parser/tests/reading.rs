@@ -140,3 +140,14 @@ fn a_bundle_s_operands_stay_apart_from_the_arguments() {
     assert!(text.contains(r#"@f(i32 %x) [ "convergencectrl"(token %entry) ]"#), "{text}");
     assert!(text.contains("@f(i32 1)\n"), "{text}");
 }
+
+#[test]
+fn types_whose_spellings_start_alike_stay_apart() {
+    let types = ["%s", "%s.1", "[2 x [3 x i32]]", "{ { i32 }, i32 }", "{ { i32 }, float }", "{ i32 }"];
+    let allocas: String = types.iter().chain(&types).map(|ty| format!("  alloca {ty}, align 4\n")).collect();
+    let text = printed(&format!(
+        "%s = type {{ i32 }}\n%s.1 = type {{ float }}\ndefine void @f() {{\n{allocas}  ret void\n}}"
+    ));
+    let read = text.lines().filter_map(|line| line.split_once("alloca ")?.1.strip_suffix(", align 4"));
+    assert_eq!(read.collect::<Vec<_>>(), [types, types].concat());
+}

@@ -78,26 +78,33 @@ impl<'a> Cursor<'a> {
         self.optional(|cursor| cursor.expect(prefix).and_then(|()| cursor.number()))
     }
 
+    /// Moves past white space and comments.
     #[inline(always)]
     pub fn skip_space(&mut self) -> Option<()> {
-        while let [b' ' | b'\t' | b'\r' | b'\n', rest @ ..] = self.rest {
-            self.rest = rest;
+        loop {
+            match self.rest {
+                [b' ' | b'\t' | b'\r' | b'\n', rest @ ..] => self.rest = rest,
+                [b';', rest @ ..] => self.rest = &rest[memchr::memchr(b'\n', rest).unwrap_or(rest.len())..],
+                _ => return Some(()),
+            }
         }
-        Some(())
     }
 
     /// Moves past the bytes that a name without quotes can hold.
     #[inline(always)]
     fn skip_word(&mut self) {
-        static IN_WORD: [bool; 256] = {
-            let (mut table, mut byte) = ([false; 256], 0u8);
-            while byte < 128 {
-                table[byte as usize] = is_in_word(byte);
-                byte += 1;
+        while let Some(chunk) = self.rest.first_chunk::<16>() {
+            // With no branch for each byte, this is a few vector instructions.
+            let mut stops = [0; 16];
+            for (stop, &byte) in stops.iter_mut().zip(chunk) {
+                *stop = if is_in_word(byte) { 0 } else { u8::MAX };
             }
-            table
-        };
-        self.advance(self.rest.iter().take_while(|&&byte| IN_WORD[usize::from(byte)]).count());
+            match u128::from_le_bytes(stops) {
+                0 => self.advance(16),
+                stops => return self.advance(stops.trailing_zeros() as usize / 8),
+            }
+        }
+        self.advance(self.rest.iter().take_while(|&&byte| is_in_word(byte)).count());
     }
 
     /// The name after the sigil at the cursor, unless it is quoted.
@@ -110,21 +117,6 @@ impl<'a> Cursor<'a> {
         let start = self.at();
         self.skip_word();
         (self.at() > start).then(|| Name::Text(Span::from(start..self.at())))
-    }
-
-    /// The same, for a name that is likely to be mangled.
-    #[inline(always)]
-    pub fn long_name(&mut self) -> Option<Name> {
-        // With no early exit, this is a few vector instructions.
-        let is_word = |chunk: &[u8; 16]| chunk.iter().fold(true, |all, &byte| all & is_in_word(byte));
-        let (start, chunks) = (self.at() + 1, self.rest.get(1..)?.as_chunks().0);
-        let skipped = 16 * chunks.iter().take_while(|chunk| is_word(chunk)).count();
-        if skipped == 0 || self.rest[1].is_ascii_digit() {
-            return self.name();
-        }
-        self.advance(1 + skipped);
-        self.skip_word();
-        Some(Name::Text(Span::from(start..self.at())))
     }
 
     /// How the struct, array or target type at the cursor is spelt, unless that is long or deeply nested.
@@ -216,7 +208,7 @@ impl<'a> Cursor<'a> {
 }
 
 #[inline(always)]
-const fn is_in_word(byte: u8) -> bool {
+fn is_in_word(byte: u8) -> bool {
     let (is_letter, is_digit) = ((byte | 0x20).wrapping_sub(b'a') < 26, byte.wrapping_sub(b'0') < 10);
     is_letter | is_digit | (byte == b'-') | (byte == b'.') | (byte == b'$') | (byte == b'_')
 }

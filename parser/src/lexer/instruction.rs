@@ -73,7 +73,7 @@ fn call(cursor: &mut Cursor<'_>, shared: &Shared, parts: &mut Parts) -> Option<(
     if cursor.rest.starts_with(b"@llvm.donothing") || cursor.rest.starts_with(b"@llvm.sideeffect") {
         return None;
     }
-    parts.callee = (cursor.at() as u32, cursor.long_name()?);
+    parts.callee = (cursor.at() as u32, cursor.name()?);
     if !cursor.eat(b"()") {
         cursor.expect(b"(")?;
         loop {

@@ -6,7 +6,7 @@ use dxil_ir::{Flags, FloatPredicate, FuncId, IntPredicate, Op, RmwOp};
 use super::{Cursor, Lexer, Opcode};
 
 /// Takes the next word if `decode` knows it.
-#[inline]
+#[inline(never)]
 fn keyword<T>(lex: &mut Lexer<'_>, decode: impl FnOnce(&[u8]) -> Option<T>) -> Option<T> {
     let rest = lex.remainder().trim_ascii_start();
     let len = rest.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
@@ -16,7 +16,7 @@ fn keyword<T>(lex: &mut Lexer<'_>, decode: impl FnOnce(&[u8]) -> Option<T>) -> O
 }
 
 /// Takes the flags after an opcode.
-#[inline]
+#[inline(always)]
 fn flags(lex: &mut Lexer<'_>) -> Flags {
     let mut flags = Flags::empty();
     loop {
@@ -25,7 +25,9 @@ fn flags(lex: &mut Lexer<'_>) -> Flags {
             [b' ', b'<' | b'%' | b'[' | b'p' | b't' | b'l' | b'h', ..] | [b' ', b'i', b'0'..=b'9', ..] => {
                 return flags;
             }
-            [b' ', b'f', b'l', ..] | [b' ', b'n', b'o', ..] | [b' ', b'v', b'o', b'i', ..] => return flags,
+            [b' ', b'f', b'l', ..] | [b' ', b'n' | b'd', b'o', ..] | [b' ', b'v', b'o', b'i', ..] => {
+                return flags;
+            }
             rest if rest.starts_with(HLSL_MATH) => (Flags::FAST - Flags::CONTRACT, HLSL_MATH.len() - 1),
             rest if rest.starts_with(HLSL_FIELD) => (Flags::INBOUNDS | Flags::NUW, HLSL_FIELD.len() - 1),
             _ => match keyword(lex, flag_named) {

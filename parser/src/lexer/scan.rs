@@ -101,9 +101,16 @@ pub fn result(lex: &mut Lexer<'_>, name: Name) -> Token {
 /// `define`, and the qualifiers that clang puts after it.
 pub fn define(lex: &mut Lexer<'_>) -> (Linkage, Attributes) {
     lex.extras.in_code = false;
-    let qualifiers = Cursor::attempt(lex, |cursor| match cursor.eat(b" linkonce_odr hidden ") {
-        true => Some((Linkage::LinkOnceOdr, Attributes::HIDDEN)),
-        false => cursor.expect(b" internal ").map(|()| (Linkage::Internal, Attributes::empty())),
+    let qualifiers = Cursor::attempt(lex, |cursor| {
+        match cursor.eat(b" linkonce_odr hidden") {
+            true => Some((Linkage::LinkOnceOdr, Attributes::HIDDEN)),
+            false => cursor.expect(b" internal").map(|()| (Linkage::Internal, Attributes::empty())),
+        }
+        .filter(|_| cursor.peek() == b' ')
+    });
+    Cursor::attempt(lex, |cursor| {
+        cursor.skip_value_attributes();
+        Some(())
     });
     qualifiers.unwrap_or_default()
 }

@@ -20,7 +20,6 @@ pub(crate) enum Token {
     /// Text that means nothing to the IR. logos would skip it by recursing, which overflows the stack of an
     /// unoptimised build.
     #[token("\u{feff}")]
-    #[token(";", scan::rest_of_line)]
     #[regex(r"uselistorder(_bb)?[ \t]", scan::rest_of_line)]
     #[regex(r"source_filename(?&s)*=(?&s)*(?&string)")]
     #[regex(r"\$(?&name)(?&s)*=(?&s)*comdat(?&s)+[a-z]+")]

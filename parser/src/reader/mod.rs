@@ -15,8 +15,6 @@ mod scope;
 mod target;
 mod types;
 
-use std::borrow::Cow;
-
 use dxil_ir::{Module, Result, SourcePos, Symbol, Value};
 
 pub(crate) use constants::Brackets;
@@ -82,9 +80,9 @@ impl<'a> Reader<'a> {
     /// The symbol for a name or a string.
     fn symbol(&mut self, span: Span) -> Symbol {
         let text = self.slice(span);
-        match unescape(text.as_bytes()) {
-            Cow::Borrowed(_) => self.module.symbols.intern(text),
-            Cow::Owned(bytes) => self.module.symbols.intern(&String::from_utf8_lossy(&bytes)),
+        match memchr::memchr(b'\\', text.as_bytes()) {
+            None => self.module.symbols.intern(text),
+            Some(_) => self.module.symbols.intern(&String::from_utf8_lossy(&unescape(text.as_bytes()))),
         }
     }
 
@@ -111,15 +109,12 @@ fn pos(at: u32) -> SourcePos {
 }
 
 /// Decodes `\\` and `\XX`. Any other backslash stands for itself.
-fn unescape(mut text: &[u8]) -> Cow<'_, [u8]> {
-    if memchr::memchr(b'\\', text).is_none() {
-        return Cow::Borrowed(text);
-    }
+fn unescape(mut text: &[u8]) -> Vec<u8> {
     let digit = |byte: u8| char::from(byte).to_digit(16);
     let mut bytes = Vec::with_capacity(text.len());
     loop {
         let (byte, len) = match *text {
-            [] => return Cow::Owned(bytes),
+            [] => return bytes,
             [b'\\', b'\\', ..] => (b'\\', 2),
             [b'\\', high, low, ..] if let (Some(high), Some(low)) = (digit(high), digit(low)) => {
                 ((high << 4 | low) as u8, 3)

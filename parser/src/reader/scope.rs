@@ -1,5 +1,7 @@
 //! A table from names to what they stand for.
 
+use std::hash::{Hash, Hasher};
+
 use hashbrown::HashMap;
 
 use crate::lexer::Name;
@@ -7,12 +9,23 @@ use crate::lexer::Name;
 /// A slot for every name, at its default until it is set. Numbers index a vector, and so are not hashed.
 pub(super) struct Scope<'a, T> {
     text: &'a [u8],
-    named: HashMap<&'a [u8], T>,
+    named: HashMap<Spelling<'a>, T>,
     /// Slots of an earlier generation count as unset, which makes clearing free.
     numbered: Vec<(u32, T)>,
     generation: u32,
     /// Numbers too large for a text of this length to use densely.
     sparse: HashMap<u32, T>,
+}
+
+/// A name, which hashes in one step where a slice takes two.
+#[derive(PartialEq, Eq)]
+struct Spelling<'a>(&'a [u8]);
+
+impl Hash for Spelling<'_> {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write(self.0);
+    }
 }
 
 impl<'a, T: Copy + Default> Scope<'a, T> {
@@ -36,17 +49,14 @@ impl<'a, T: Copy + Default> Scope<'a, T> {
 
     #[inline(never)]
     fn named(&mut self, name: &'a [u8]) -> &mut T {
-        self.named.entry(name).or_default()
+        self.named.entry(Spelling(name)).or_default()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn numbered(&mut self, number: u32) -> &mut T {
         let index = number as usize;
-        if index >= self.numbered.len() {
-            if index > self.text.len() / 8 {
-                return self.sparse.entry(number).or_default();
-            }
-            self.grow(index);
+        if index >= self.numbered.len() && !self.grow(index) {
+            return self.sparse(number);
         }
         let slot = &mut self.numbered[index];
         if slot.0 != self.generation {
@@ -55,10 +65,19 @@ impl<'a, T: Copy + Default> Scope<'a, T> {
         &mut slot.1
     }
 
+    /// Makes room for `index`, unless that is too large.
     #[cold]
-    fn grow(&mut self, index: usize) {
-        let len = (2 * index + 32).min(self.text.len() / 8 + 1);
-        self.numbered.resize(len, Default::default());
+    fn grow(&mut self, index: usize) -> bool {
+        let most = self.text.len() / 8;
+        if index <= most {
+            self.numbered.resize((2 * index + 32).min(most + 1), Default::default());
+        }
+        index <= most
+    }
+
+    #[cold]
+    fn sparse(&mut self, number: u32) -> &mut T {
+        self.sparse.entry(number).or_default()
     }
 
     pub fn clear(&mut self) {
