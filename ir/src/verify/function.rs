@@ -1,13 +1,19 @@
 //! The sweep over a body: where instructions stand, and whether their operands are defined there.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
-use smallvec::{SmallVec, smallvec};
 
 use super::control_flow::{Edges, check_terminators};
 use super::instruction::Operation;
 use super::{Verifier, refuse};
 use crate::analysis::{Cfg, Dominators};
 use crate::{Block, Body, Diagnostic, Function, Inst, Op, Result, SourcePos, Type, Value, ValueKind, limits};
+
+/// Buffers that one body leaves to the next.
+#[derive(Default)]
+pub(super) struct Scratch {
+    passed: Vec<Option<(Block, Type)>>,
+    arg_types: Vec<Type>,
+}
 
 /// The state of the sweep over one body.
 struct Sweep<'a> {
@@ -17,34 +23,37 @@ struct Sweep<'a> {
     graph: Option<(&'a Cfg, Dominators<'a>)>,
     /// Made for the first phi.
     edges: Option<Edges>,
-    /// A bit for each instruction that the sweep has passed.
-    passed: SmallVec<[u64; 16]>,
-    arg_types: SmallVec<[Type; 16]>,
+    /// The block and the type of each value that the sweep has passed.
+    passed: &'a mut [Option<(Block, Type)>],
+    arg_types: &'a mut Vec<Type>,
     /// For an address that is derived from another, how many steps lead to it.
     steps: SecondaryMap<Inst, u32>,
 }
 
 impl Verifier<'_> {
-    pub(super) fn body(&mut self, function: &Function, body: &Body) -> Result<()> {
+    pub(super) fn body(&mut self, function: &Function, body: &Body, scratch: &mut Scratch) -> Result<()> {
         if !function.params.iter().map(|param| &param.ty).eq(&body.params) {
             refuse!("the body's parameters differ from the function's");
         }
         check_terminators(body)?;
         let cfg = body.layout.blocks().nth(1).map(|_| Cfg::new(body));
+        scratch.passed.clear();
+        scratch.passed.resize(body.inst_id_count(), None);
+        scratch.arg_types.reserve(16);
         let mut sweep = Sweep {
             body,
             returns: function.result,
             graph: cfg.as_ref().map(|cfg| (cfg, Dominators::new(cfg))),
             edges: None,
-            passed: smallvec![0; body.inst_id_count().div_ceil(64)],
-            arg_types: SmallVec::new(),
+            passed: &mut scratch.passed,
+            arg_types: &mut scratch.arg_types,
             steps: SecondaryMap::new(),
         };
         let mut count = 0;
         for block in body.layout.blocks() {
             for inst in body.layout.block_insts(block) {
                 self.inst(&mut sweep, block, inst).map_err(|error| error.or_at(body[inst].pos))?;
-                sweep.passed[inst.index() / 64] |= 1 << (inst.index() % 64);
+                sweep.passed[inst.index()] = Some((block, body[inst].ty)).filter(|&(_, ty)| ty != Type::VOID);
                 count += 1;
             }
         }
@@ -64,6 +73,14 @@ impl Verifier<'_> {
         sweep.arg_types.clear();
         for (index, &arg) in args.iter().enumerate() {
             let ty = match arg.kind() {
+                ValueKind::Inst(definition)
+                    if let Some(&Some((home, ty))) = sweep.passed.get(definition.index())
+                        && home == block
+                        && op != Op::Phi =>
+                {
+                    sweep.arg_types.push(ty);
+                    continue;
+                }
                 ValueKind::Inst(definition) if op == Op::Phi => {
                     sweep.incoming(definition, args.get(index + 1))?
                 }
@@ -82,7 +99,7 @@ impl Verifier<'_> {
             self.value_type(ty)?;
             sweep.arg_types.push(ty);
         }
-        let operation = Operation { op, result, args, arg_types: &sweep.arg_types };
+        let operation = Operation { op, result, args, arg_types: sweep.arg_types };
         self.operation(&operation)?;
 
         if op == Op::Phi {
@@ -112,16 +129,8 @@ impl Verifier<'_> {
 }
 
 impl Sweep<'_> {
-    /// The type of `definition`, which the current instruction of `block` uses.
-    #[inline]
+    /// The type of `definition`, which an instruction of `block` uses, but which is no earlier value of `block`.
     fn operand(&self, definition: Inst, block: Block) -> Result<Type> {
-        let passed = self
-            .passed
-            .get(definition.index() / 64)
-            .is_some_and(|bits| bits >> (definition.index() % 64) & 1 != 0);
-        if passed && self.body.layout.block_of(definition) == Some(block) {
-            return Ok(self.body[definition].ty);
-        }
         let home = self.home(definition)?;
         self.available(definition, block, home != block && self.dominates(home, block))
     }

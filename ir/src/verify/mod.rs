@@ -11,7 +11,6 @@ mod instruction;
 mod types;
 
 use cranelift_entity::EntityRef;
-use smallvec::{SmallVec, smallvec};
 
 use crate::{AddressSpace, Form, Function, Global, MdData, Module, Result, SourcePos, Type, TypeData};
 
@@ -31,8 +30,8 @@ pub fn verify(module: &mut Module) -> Result<()> {
     let module = &*module;
     let mut verifier = Verifier {
         module,
-        leaves: smallvec![0; module.types.iter().len()],
-        constant_depths: smallvec![0; module.constants.iter().len()],
+        leaves: vec![0; module.types.iter().len()],
+        constant_depths: vec![0; module.constants.iter().len()],
     };
     for (_, global) in module.live_globals() {
         verifier.global(global).map_err(|error| error.or_at(global.pos))?;
@@ -40,9 +39,10 @@ pub fn verify(module: &mut Module) -> Result<()> {
     for (_, function) in module.live_functions() {
         verifier.signature(function).map_err(|error| error.or_at(function.pos))?;
     }
+    let mut scratch = function::Scratch::default();
     for (id, body) in module.bodies() {
         let function = &module.functions[id];
-        verifier.body(function, body).map_err(|error| match error.or_at(function.pos) {
+        verifier.body(function, body, &mut scratch).map_err(|error| match error.or_at(function.pos) {
             error if error.pos() != SourcePos::NONE || error.help().is_some() => error,
             error => error.with_help(format!("see the function `@{}`", &module.symbols[function.name])),
         })?;
@@ -61,9 +61,9 @@ use refuse;
 struct Verifier<'a> {
     module: &'a Module,
     /// For each type, how many members it has at the bottom, or 0 until it is checked.
-    leaves: SmallVec<[u32; 64]>,
+    leaves: Vec<u32>,
     /// For each constant, its levels of nesting, or 0 until it is checked.
-    constant_depths: SmallVec<[u8; 256]>,
+    constant_depths: Vec<u8>,
 }
 
 impl Verifier<'_> {
