@@ -2,7 +2,9 @@
 //!
 //! The block before a `break` is outside the loop, as far as the graph shows, and a driver may run it once for
 //! all lanes. DXIL has no tokens to say otherwise. As DXC does, the block gets an edge back to the loop's
-//! header that is never taken, under a condition that no optimiser can see through.
+//! header that is never taken, under a condition that no optimiser can see through. The edge leaves right
+//! after the last such operation, since what follows the loop may have been merged into the same block. A whole loop
+//! before a `break` gets the edge on its exits.
 //!
 //! ```llvm
 //! found:                                                    found:
@@ -11,12 +13,20 @@
 //!                                                             br i1 %always, label %leave, label %header
 //! ```
 
-use dxil_ir::analysis::Dominators;
-use dxil_ir::{Block, Body, Cursor, Inst, Intrinsic, Kinds, Module, Op, Result, Type};
+use std::cmp::Reverse;
+
+use cranelift_entity::SecondaryMap;
+use dxil_ir::analysis::{Cfg, Dominators};
+use dxil_ir::{
+    Block, Body, Cursor, Effects, Flags, Hints, Inst, Intrinsic, Kinds, Module, Op, Result, Type, Value,
+};
 
 use crate::Context;
-use crate::analysis::Loops;
-use crate::rewrite::{reachable_cfg, visit_insts};
+use crate::analysis::{Loop, Loops};
+use crate::rewrite::{find_insts, funnel, reachable_cfg, visit_insts};
+
+/// Each round ties one more level of loops that run just before a `break`.
+const ROUNDS: usize = 16;
 
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
     module.edit_bodies(|cursor| {
@@ -49,45 +59,117 @@ fn loop_token(body: &Body, inst: Inst) -> Option<Inst> {
     (body[token].op == Op::Intrinsic(Intrinsic::ConvergenceLoop)).then_some(token)
 }
 
+/// Ties each wave operation to the loops that it is in now, if the front end gave no tokens, as clang 22 does.
+pub(crate) fn infer_tokens(cursor: &mut Cursor<'_>) {
+    if cursor.body.may_have(Kinds::TOKEN) {
+        return;
+    }
+    let convergent =
+        find_insts(cursor.body, |data| takes_token(data.op) && data.op.effects() == Effects::CONVERGENT);
+    if convergent.is_empty() {
+        return;
+    }
+    let cfg = reachable_cfg(cursor.body);
+    let loops = Loops::new(&cfg, &Dominators::new(&cfg));
+    let mut define = |block, intrinsic, args: &[Value]| {
+        let first = cursor.body.layout.block_insts(block).find(|&inst| cursor.body[inst].op != Op::Phi)?;
+        Some(cursor.before(first).insert(Op::Intrinsic(intrinsic), Type::TOKEN, Flags::empty(), args).into())
+    };
+    let entry = define(cfg.order()[0], Intrinsic::ConvergenceEntry, &[]);
+    let mut tokens = SecondaryMap::<Loop, Option<Value>>::new();
+    for id in loops.outermost_first() {
+        let outer = loops.parent(id).map_or(entry, |parent| tokens[parent]);
+        tokens[id] = define(loops.header(id), Intrinsic::ConvergenceLoop, outer.as_slice());
+    }
+    for inst in convergent {
+        let home = cursor.body.layout.block_of(inst).and_then(|block| loops.of(block));
+        if let Some(token) = home.map_or(entry, |id| tokens[id]) {
+            cursor.body.push_args(inst, [token]);
+        }
+    }
+}
+
 /// Adds the edges that keep convergent operations in their loops. Returns whether any was missing.
 pub(crate) fn keep_in_loops(cursor: &mut Cursor<'_>) -> bool {
     if !cursor.body.may_have(Kinds::TOKEN) {
         return false;
     }
-    let body = &mut *cursor.body;
-    let is_bound = |&inst: &Inst| loop_token(body, inst).is_some() && body[inst].ty != Type::TOKEN;
-    let bound: Vec<Inst> = body.layout.insts().filter(is_bound).collect();
-    if bound.is_empty() {
-        return false;
-    }
-    let cfg = reachable_cfg(body);
-    let dominators = Dominators::new(&cfg);
-    let loops = Loops::new(&cfg, &dominators);
-    let home = |inst| body.layout.block_of(inst).filter(|&block| cfg.is_reachable(block));
-    let mut edges = Vec::new();
-    for inst in bound {
-        let Some(block) = home(inst) else { continue };
-        let mut inner = block;
-        let tokens = std::iter::successors(loop_token(body, inst), |&token| loop_token(body, token));
-        for id in tokens.filter_map(|token| loops.headed_by(home(token)?)) {
-            if !loops.contains(id, inner) && dominators.dominates(loops.header(id), block) {
-                edges.push((cfg.rank(block), cfg.rank(loops.header(id))));
-            }
-            inner = loops.header(id);
-        }
-    }
-    // Splitting a block again puts the new edge first, so an inner loop's edge is added last.
-    edges.sort_unstable();
-    edges.dedup();
-    for &(block, header) in &edges {
-        add_break_edge(cursor, cfg.order()[block], cfg.order()[header]);
-    }
-    !edges.is_empty()
+    let is_bound =
+        |&inst: &Inst| loop_token(cursor.body, inst).is_some() && cursor.body[inst].ty != Type::TOKEN;
+    let bound: Vec<Inst> = cursor.body.layout.insts().filter(is_bound).collect();
+    !bound.is_empty() && (0..ROUNDS).take_while(|_| tie_strays(cursor, &bound)).count() > 0
 }
 
-fn add_break_edge(cursor: &mut Cursor<'_>, block: Block, header: Block) {
-    let terminator = cursor.body.terminator(block);
-    let (_, rest) = cursor.before(terminator).body.split_block(terminator);
+/// Ties the operations that are outside their loop, or if there are none, the loops that are outside theirs.
+fn tie_strays(cursor: &mut Cursor<'_>, bound: &[Inst]) -> bool {
+    let cfg = reachable_cfg(cursor.body);
+    let dominators = Dominators::new(&cfg);
+    let (body, loops) = (&*cursor.body, Loops::new(&cfg, &dominators));
+    let home = |inst| body.layout.block_of(inst).filter(|&block| cfg.is_reachable(block));
+    let (mut edges, mut owners) = (Vec::new(), SecondaryMap::<Loop, Option<Loop>>::new());
+    for (place, &inst) in bound.iter().enumerate() {
+        let Some(block) = home(inst) else { continue };
+        let tokens = std::iter::successors(loop_token(body, inst), |&token| loop_token(body, token));
+        let mut inner = None;
+        for id in tokens.filter_map(|token| loops.headed_by(home(token)?)) {
+            let start = inner.map_or(block, |inner| loops.header(inner));
+            if !loops.contains(id, start) && dominators.dominates(loops.header(id), start) {
+                match inner {
+                    None => edges.push((cfg.rank(block), cfg.rank(loops.header(id)), Reverse(place))),
+                    Some(inner) => owners[inner] = Some(id),
+                }
+                // The loop's exits are about to change, so those around it wait.
+                break;
+            }
+            inner = Some(id);
+        }
+    }
+    if edges.is_empty() {
+        return tie_exits(cursor, &cfg, &loops, &owners);
+    }
+    edges.sort_unstable();
+    edges.dedup_by_key(|&mut (block, header, _)| (block, header));
+    // From the end of each block, so that no instruction is moved twice.
+    edges.sort_unstable_by_key(|&(_, _, place)| place);
+    for (_, header, Reverse(place)) in edges {
+        if let Some(next) = cursor.body.layout.next_inst(bound[place]) {
+            add_break_edge(cursor, next, cfg.order()[header]);
+        }
+    }
+    true
+}
+
+/// Puts an edge to the header of its owner on each exit of a loop that has one. Returns whether any has.
+fn tie_exits(
+    cursor: &mut Cursor<'_>,
+    cfg: &Cfg,
+    loops: &Loops,
+    owners: &SecondaryMap<Loop, Option<Loop>>,
+) -> bool {
+    let mut strays = SecondaryMap::<Loop, Option<(Loop, Loop)>>::new();
+    for id in loops.outermost_first() {
+        strays[id] = owners[id].map(|owner| (id, owner)).or_else(|| strays[loops.parent(id)?]);
+    }
+    let mut exits = Vec::new();
+    for &block in cfg.order() {
+        let Some((stray, owner)) = loops.of(block).and_then(|id| strays[id]) else { continue };
+        let targets = cursor.body.successors(block).filter(|&target| !loops.contains(stray, target));
+        exits.extend(targets.map(|target| (block, target, loops.header(owner))));
+    }
+    exits.sort_unstable();
+    exits.dedup();
+    for &(source, target, header) in &exits {
+        let (jump, branch) = (funnel(cursor, &[source], target), cursor.body.terminator(source));
+        // A loop's hint stays on its latch.
+        let hint = std::mem::take(&mut cursor.body[jump].hints).looping();
+        cursor.body[branch].hints = Hints::new(cursor.body[branch].hints.branch(), hint);
+        add_break_edge(cursor, jump, header);
+    }
+    !exits.is_empty()
+}
+
+fn add_break_edge(cursor: &mut Cursor<'_>, before: Inst, header: Block) {
+    let (block, rest) = cursor.before(before).body.split_block(before);
     let always = cursor.at_end(block).intrinsic(Intrinsic::Break, Type::I1, &[]);
     cursor.cond_br(always, rest, header);
     for phi in cursor.body.phis(header) {

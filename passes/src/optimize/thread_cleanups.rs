@@ -17,6 +17,7 @@ use cranelift_entity::SecondaryMap;
 use dxil_ir::{Block, Body, Cursor, Inst, Intrinsic, Module, Op, Result, Value};
 
 use crate::Context;
+use crate::lower::convergence::infer_tokens;
 use crate::rewrite::{find_insts, known_target, reachable_cfg, trim_phis};
 
 /// The blocks that one jump is followed through, which bounds the work.
@@ -34,6 +35,9 @@ fn thread(cursor: &mut Cursor<'_>) {
     if !body.layout.blocks().any(|block| dispatched_load(body, block).is_some()) {
         return;
     }
+    // The block before a `break` is about to leave its loop.
+    infer_tokens(cursor);
+    let body = &*cursor.body;
     let mut uses = SecondaryMap::<Inst, u32>::new();
     body.layout
         .insts()

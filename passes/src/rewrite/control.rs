@@ -137,8 +137,8 @@ pub(crate) fn repeat(
     cursor.body.set_args(counter, &[zero, head.into(), next, body.into()]);
 }
 
-/// Sends the edges from `sources` to `block` through one new block.
-pub(crate) fn funnel(cursor: &mut Cursor<'_>, sources: &[Block], block: Block) {
+/// Sends the edges from `sources` to `block` through one new block, and gives its jump.
+pub(crate) fn funnel(cursor: &mut Cursor<'_>, sources: &[Block], block: Block) -> Inst {
     let last = sources[sources.len() - 1];
     let funnel = cursor.body.add_block_after(last);
     let mut sorted = sources.to_vec();
@@ -169,4 +169,5 @@ pub(crate) fn funnel(cursor: &mut Cursor<'_>, sources: &[Block], block: Block) {
             cursor.body[terminator].hints = Hints::new(hints.branch(), None);
         }
     }
+    jump
 }

@@ -84,7 +84,9 @@ fn round(cursor: &mut Cursor<'_>, budget: &mut usize) -> Result<bool> {
     let chosen: Vec<Rolled> =
         loops.outermost_first().filter_map(|id| planner.plan(cursor, id, budget)).collect();
     if chosen.is_empty() {
-        planner.funnels.iter().for_each(|(sources, header)| funnel(cursor, sources, *header));
+        for (sources, header) in &planner.funnels {
+            funnel(cursor, sources, *header);
+        }
         return Ok(!planner.funnels.is_empty());
     }
 
