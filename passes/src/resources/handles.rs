@@ -5,7 +5,7 @@
 //! it comes from a global, through `createHandleForLib`.
 
 use cranelift_entity::SecondaryMap;
-use dxil_container::ResourceClass;
+use dxil_container::{ResourceClass, SamplerKind};
 use dxil_ir::{
     BinOp, Const, Cursor, Diagnostic, DxOp, DxType, Flags, Global, Inst, Intrinsic, Kinds, Linkage, Module,
     Op, Result, ShaderModel, Stage, Target, Type, Value, bail,
@@ -69,6 +69,12 @@ impl Table {
                     if ty == Type::I64 =>
                 {
                     self.resource(cursor, call)?.atomic64 = true;
+                }
+                // Clang gives `SamplerComparisonState` the type of `SamplerState`, so only its use tells.
+                (Op::Dx(op), Some((call, maker)))
+                    if index == 1 && compares(op) && maker != Op::Intrinsic(Intrinsic::HandleFromHeap) =>
+                {
+                    self.resource(cursor, call)?.sampler = SamplerKind::Comparison
                 }
                 (Op::Dx(_), Some(_)) => {}
                 (Op::Dx(_), None) if handle.as_const().is_some() => {
@@ -189,6 +195,10 @@ impl Table {
         let properties = struct_argument(cursor, DxOp::AnnotateHandle, 1, &words);
         cursor.dx(DxOp::AnnotateHandle, Type::VOID, &[made, properties])
     }
+}
+
+fn compares(op: DxOp) -> bool {
+    matches!(op, DxOp::SampleCmp | DxOp::SampleCmpLevelZero | DxOp::TextureGatherCmp)
 }
 
 /// The constant struct for the parameter of `op` at `index`.
