@@ -128,14 +128,23 @@ fn type_operand(cursor: &mut Cursor<'_>, inst: Inst, index: usize) -> Value {
 
 fn point_at(cursor: &mut Cursor<'_>, inst: Inst, index: usize, pointee: Type) {
     let pointer = type_operand(cursor, inst, index);
-    let wanted = pointing_at(cursor.module, cursor.ty(pointer), pointee);
-    if cursor.ty(pointer) == wanted {
+    let pointer_type = cursor.ty(pointer);
+    let wanted = pointing_at(cursor.module, pointer_type, pointee);
+    if pointer_type == wanted {
         return;
     }
     let zero = cursor.before(inst).i32(0);
-    let typed = match cursor.module.types.pointee(cursor.ty(pointer)) {
-        Some(whole) if cursor.module.types.member(whole, 0) == Some(pointee) => {
+    let types = &mut cursor.module.types;
+    let typed = match types.pointee(pointer_type) {
+        Some(whole) if types.member(whole, 0) == Some(pointee) => {
             cursor.insert(Op::Gep(whole), wanted, Flags::INBOUNDS, &[pointer, zero, zero])
+        }
+        // A cast must keep the size, so it is to an array of what is wanted.
+        Some(whole) if let Some(count @ 2..) = types.size(whole).checked_div(types.size(pointee)) => {
+            let array = types.array(pointee, count as u32);
+            let ty = pointing_at(cursor.module, wanted, array);
+            let cast = cursor.insert(Op::Cast(CastOp::Bitcast), ty, Flags::empty(), &[pointer]);
+            cursor.insert(Op::Gep(array), wanted, Flags::INBOUNDS, &[cast.into(), zero, zero])
         }
         _ => cursor.insert(Op::Cast(CastOp::Bitcast), wanted, Flags::empty(), &[pointer]),
     };
