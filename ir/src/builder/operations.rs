@@ -102,9 +102,10 @@ impl State {
             Slot::Element => self.module.types.scalar(ty),
             Slot::Shaped(scalar) => self.module.types.shaped_like(ty, scalar),
             Slot::ShapedInts => self.module.types.shaped_like(ty, Type::I32),
-            Slot::WithOverflow => {
-                let flag = self.module.types.shaped_like(ty, Type::I1);
-                self.module.types.tuple(&[ty, flag])
+            Slot::WithOverflow | Slot::WithExponent => {
+                let scalar = if slot == Slot::WithOverflow { Type::I1 } else { Type::I32 };
+                let extra = self.module.types.shaped_like(ty, scalar);
+                self.module.types.tuple(&[ty, extra])
             }
             Slot::Pair(&half) => {
                 let half = self.slot_type(half, ty)?;

@@ -39,6 +39,8 @@ pub enum Slot {
     ShapedInts,
     /// `{ T, i1 }`, the flag in the shape of `T`.
     WithOverflow,
+    /// `{ T, i32 }`, the exponent in the shape of `T`.
+    WithExponent,
     /// Two of this slot in a struct.
     Pair(&'static Slot),
     /// `{ T, i1 }`, with one flag for the whole value.

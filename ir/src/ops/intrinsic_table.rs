@@ -53,7 +53,7 @@ const SYNCS: Effects = Effects::all();
 use Slot::{
     AnyInt, AnyNumbers, Coordinates, Element, Handle, Location, Optional, Pair, Pointer, Row, Shaped, Varying,
 };
-use Slot::{ShapedInts, WithOverflow, WithStatus};
+use Slot::{ShapedInts, WithExponent, WithOverflow, WithStatus};
 const F: Slot = Slot::Floats;
 const I: Slot = Slot::Ints;
 const N: Slot = Slot::Numbers;
@@ -64,6 +64,7 @@ const I8: Slot = Slot::Fixed(Type::I8);
 const I32: Slot = Slot::Fixed(Type::I32);
 const F16: Slot = Slot::Fixed(Type::F16);
 const F32: Slot = Slot::Fixed(Type::F32);
+const F64: Slot = Slot::Fixed(Type::F64);
 const BOOLS: Slot = Shaped(Type::I1);
 const WORDS: Slot = Shaped(Type::I32);
 
@@ -93,6 +94,8 @@ intrinsics! {
     Maximum "maximum" PURE (F, F) -> F;
     Minimum "minimum" PURE (F, F) -> F;
     Round "round" PURE (F) -> F;
+    LRound "lround" | "llround" PURE (F) -> ShapedInts;
+    LRint "lrint" | "llrint" PURE (F) -> ShapedInts;
     Exp "exp" PURE (F) -> F;
     Exp10 "exp10" PURE (F) -> F;
     Log "log" PURE (F) -> F;
@@ -100,6 +103,7 @@ intrinsics! {
     Pow "pow" PURE (F, F) -> F;
     PowI "powi" PURE (F, AnyInt) -> F;
     Ldexp "ldexp" PURE (F, ShapedInts) -> F;
+    Frexp "frexp" PURE (F) -> WithExponent;
     Atan2 "atan2" PURE (F, F) -> F;
     CopySign "copysign" PURE (F, F) -> F;
     Canonicalize "canonicalize" | "arithmetic.fence" PURE (F) -> F;
@@ -143,13 +147,15 @@ intrinsics! {
     USubSat "usub.sat" PURE (I, I) -> I;
     SAddSat "sadd.sat" PURE (I, I) -> I;
     SSubSat "ssub.sat" PURE (I, I) -> I;
+    UShlSat "ushl.sat" PURE (I, I) -> I;
+    SShlSat "sshl.sat" PURE (I, I) -> I;
     UAddOverflow "uadd.with.overflow" PURE (I, I) -> WithOverflow;
     USubOverflow "usub.with.overflow" PURE (I, I) -> WithOverflow;
     UMulOverflow "umul.with.overflow" PURE (I, I) -> WithOverflow;
     SAddOverflow "sadd.with.overflow" PURE (I, I) -> WithOverflow;
     SSubOverflow "ssub.with.overflow" PURE (I, I) -> WithOverflow;
     SMulOverflow "smul.with.overflow" PURE (I, I) -> WithOverflow;
-    Expect "expect" PURE (I, I) -> I;
+    Expect "expect" | "expect.with.probability" PURE (I, I, Optional(&F64)) -> I;
     IMad "dx.imad" PURE (I, I, I) -> I => IMad;
     UMad "dx.umad" PURE (I, I, I) -> I => UMad;
     IMul "dx.imul" PURE (I, I) -> Pair(&I);
@@ -186,8 +192,11 @@ intrinsics! {
     ReduceUMin "vector.reduce.umin" PURE (I) -> Element;
     ReduceFMax "vector.reduce.fmax" PURE (F) -> Element;
     ReduceFMin "vector.reduce.fmin" PURE (F) -> Element;
+    ReduceFMaximum "vector.reduce.fmaximum" PURE (F) -> Element;
+    ReduceFMinimum "vector.reduce.fminimum" PURE (F) -> Element;
     ReduceFAdd "vector.reduce.fadd" PURE (Element, F) -> Element;
     ReduceFMul "vector.reduce.fmul" PURE (Element, F) -> Element;
+    Reverse "vector.reverse" PURE (N) -> N;
     MatrixMultiply "matrix.multiply" PURE (AnyNumbers, AnyNumbers, I32, I32, I32) -> N;
     MatrixTranspose "matrix.transpose" PURE (N, I32, I32) -> N;
 

@@ -88,7 +88,7 @@ fn overloads(module: &Module, intrinsic: Intrinsic, result: Type, params: &[Type
         Slot::Floats | Slot::Ints | Slot::Numbers => (!std::mem::replace(&mut named_t, true)).then_some(ty),
         Slot::WithStatus | Slot::Row(_) => module.types.member(ty, 0),
         Slot::Fixed(_) | Slot::Element | Slot::Shaped(_) => None,
-        Slot::WithOverflow | Slot::Pair(_) | Slot::Optional(_) => None,
+        Slot::WithOverflow | Slot::WithExponent | Slot::Pair(_) | Slot::Optional(_) => None,
         _ => Some(ty),
     });
     open.collect()

@@ -74,8 +74,9 @@ impl Verifier<'_> {
             Slot::Element => ty == types.scalar(overload),
             Slot::Shaped(scalar) => self.is_shaped(ty, scalar, overload),
             Slot::ShapedInts => self.is_ints(ty) && types.lanes(ty) == types.lanes(overload),
-            Slot::WithOverflow => {
-                matches!(*self.fields(ty), [value, flag] if value == overload && self.is_shaped(flag, Type::I1, value))
+            Slot::WithOverflow | Slot::WithExponent => {
+                let scalar = if slot == Slot::WithOverflow { Type::I1 } else { Type::I32 };
+                matches!(*self.fields(ty), [value, extra] if value == overload && self.is_shaped(extra, scalar, value))
             }
             Slot::Pair(&half) => {
                 matches!(*self.fields(ty), [a, b] if a == b && self.fits_slot(half, a, overload))
@@ -140,6 +141,7 @@ impl Verifier<'_> {
             Slot::Element => "element".into(),
             Slot::ShapedInts => "integer per lane".into(),
             Slot::WithOverflow => "{ integers, i1 per lane }".into(),
+            Slot::WithExponent => "{ floats, i32 per lane }".into(),
             Slot::WithStatus => "{ numbers, i1 }".into(),
             Slot::AnyInt => "integer".into(),
             Slot::Coordinates => "i32 or vector of i32".into(),

@@ -6,7 +6,7 @@ use dxil_ir::BinOp::{self, FAdd, FDiv, FMul, FSub};
 use dxil_ir::FloatPredicate::{self, Oeq, Oge, Ogt, Olt, Uno};
 use dxil_ir::{CastOp, Cursor, DxOp, IntPredicate, Intrinsic, Op, Type, Value, low_bits};
 
-use super::{Fields, Lane, call, doubles};
+use super::{Fields, Lane, call, doubles, expand_lane};
 use crate::rewrite::{integer_like, reinterpret, width};
 
 pub(super) fn expand(cursor: &mut Cursor<'_>, lane: &Lane<'_>) -> Option<Fields> {
@@ -61,6 +61,12 @@ pub(super) fn expand(cursor: &mut Cursor<'_>, lane: &Lane<'_>) -> Option<Fields>
             let (rounded, is_whole) = (cursor.binary(FAdd, whole, step), cursor.fcmp(Oeq, x, whole));
             cursor.select(is_whole, x, rounded)
         }
+        (LRound | LRint, _) => {
+            let intrinsic = if lane.intrinsic == LRound { Round } else { RoundEven };
+            let whole = expand_lane(cursor, &Lane { intrinsic, ty, ..*lane })?[0];
+            cursor.cast(CastOp::FpToSi, whole, lane.ty)
+        }
+        (Frexp, _) => return Some(fraction_and_exponent(cursor, x)[..].into()),
         (IsFpClass, &[_, classes]) => has_class(cursor, x, cursor.as_u32(classes)?),
         (FpToSiSat | FpToUiSat, _) => saturating_cast(cursor, x, lane.ty, lane.intrinsic == FpToSiSat),
         (SinCos, _) => return Some([DxOp::Sin, DxOp::Cos].map(|op| call(cursor, op, &[x]))[..].into()),
@@ -177,7 +183,7 @@ fn angle(cursor: &mut Cursor<'_>, y: Value, x: Value) -> Value {
 }
 
 /// A maximum or minimum that passes NaN on and orders the zeros.
-fn extreme(cursor: &mut Cursor<'_>, is_maximum: bool, x: Value, y: Value) -> Value {
+pub(super) fn extreme(cursor: &mut Cursor<'_>, is_maximum: bool, x: Value, y: Value) -> Value {
     let ty = cursor.ty(x);
     let (is_negative, plain) =
         (has_sign(cursor, x), call(cursor, if is_maximum { DxOp::FMax } else { DxOp::FMin }, &[x, y]));
@@ -206,14 +212,45 @@ fn copy_sign(cursor: &mut Cursor<'_>, x: Value, sign: Value) -> Value {
     cursor.select(is_negative, negated, size)
 }
 
-/// `llvm.is.fpclass`. From bit 0, `classes` has: the two NaNs, then from negative to positive infinity.
-fn has_class(cursor: &mut Cursor<'_>, x: Value, classes: u32) -> Value {
-    let ty = cursor.ty(x);
-    let (total, fraction) = match ty {
+/// The bits of a float, and how many of them are its fraction.
+fn bit_layout(ty: Type) -> (u32, u32) {
+    match ty {
         Type::F16 => (16, 10),
         Type::F32 => (32, 23),
         _ => (64, 52),
-    };
+    }
+}
+
+/// `llvm.frexp`: a fraction from 0.5 to 1, and the power of two that scales it back.
+fn fraction_and_exponent(cursor: &mut Cursor<'_>, x: Value) -> [Value; 2] {
+    const SUBNORMAL: u32 = 1 << 4 | 1 << 7;
+    const NORMAL: u32 = 1 << 3 | 1 << 8;
+    let ty = cursor.ty(x);
+    let ((total, fraction), integer) = (bit_layout(ty), integer_like(cursor, ty));
+    let (field, half) = (low_bits(total - 1 - fraction) as i128, low_bits(total - 2 - fraction) as i128 - 1);
+    let (is_tiny, raised) =
+        (has_class(cursor, x, SUBNORMAL), with(cursor, FMul, x, 2f64.powi(fraction as i32)));
+    let scaled = cursor.select(is_tiny, raised, x);
+    let bits = reinterpret(cursor, scaled, integer);
+
+    let shifted = cursor.binary_imm(BinOp::LShr, bits, fraction);
+    let biased = cursor.binary_imm(BinOp::And, shifted, field);
+    let biased = cursor.resize(CastOp::ZExt, biased, Type::I32);
+    let [bias, tiny_bias] = [half, half + i128::from(fraction)].map(|bias| cursor.int(Type::I32, bias));
+    let bias = cursor.select(is_tiny, tiny_bias, bias);
+    let exponent = cursor.binary(BinOp::Sub, biased, bias);
+
+    let rest = cursor.binary_imm(BinOp::And, bits, !(field << fraction));
+    let rest = cursor.binary_imm(BinOp::Or, rest, half << fraction);
+    let rest = reinterpret(cursor, rest, ty);
+    let (is_normal, zero) = (has_class(cursor, scaled, NORMAL), cursor.i32(0));
+    [cursor.select(is_normal, rest, x), cursor.select(is_normal, exponent, zero)]
+}
+
+/// `llvm.is.fpclass`. From bit 0, `classes` has: the two NaNs, then from negative to positive infinity.
+fn has_class(cursor: &mut Cursor<'_>, x: Value, classes: u32) -> Value {
+    let ty = cursor.ty(x);
+    let (total, fraction) = bit_layout(ty);
     let integer = integer_like(cursor, ty);
     let bits = reinterpret(cursor, x, integer);
     let (sign, normal, infinity) =

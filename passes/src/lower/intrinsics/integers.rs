@@ -65,9 +65,18 @@ pub(super) fn expand(cursor: &mut Cursor<'_>, lane: &Lane<'_>) -> Option<Fields>
         (SAddSat | SSubSat, &[_, b]) => {
             let [result, overflows] =
                 signed_overflow(cursor, if lane.intrinsic == SAddSat { Add } else { Sub }, a, b);
-            let sign = cursor.binary_imm(BinOp::AShr, a, bits - 1);
-            let bound = cursor.binary_imm(Xor, sign, low_bits(bits - 1) as i128);
+            let bound = signed_bound(cursor, a);
             cursor.select(overflows, bound, result)
+        }
+        (UShlSat | SShlSat, &[_, amount]) => {
+            let (back, bound) = match lane.intrinsic {
+                UShlSat => (LShr, cursor.int(ty, -1)),
+                _ => (BinOp::AShr, signed_bound(cursor, a)),
+            };
+            let shifted = cursor.binary(Shl, a, amount);
+            let restored = cursor.binary(back, shifted, amount);
+            let overflows = cursor.icmp(Ne, restored, a);
+            cursor.select(overflows, bound, shifted)
         }
         (IMul | UMul, args) => {
             let halves = call(cursor, if lane.intrinsic == IMul { DxOp::IMul } else { DxOp::UMul }, args);
@@ -77,6 +86,13 @@ pub(super) fn expand(cursor: &mut Cursor<'_>, lane: &Lane<'_>) -> Option<Fields>
         _ => return None,
     };
     Some(Fields::from_elem(value, 1))
+}
+
+/// The least or the greatest signed value, whichever has the sign of `a`.
+fn signed_bound(cursor: &mut Cursor<'_>, a: Value) -> Value {
+    let top = width(cursor, cursor.ty(a)) - 1;
+    let sign = cursor.binary_imm(BinOp::AShr, a, top);
+    cursor.binary_imm(Xor, sign, low_bits(top) as i128)
 }
 
 /// 1, 0 or -1, from two flags.

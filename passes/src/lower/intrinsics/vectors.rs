@@ -3,6 +3,7 @@
 use dxil_ir::BinOp::{self, Add, And, FAdd, FMul, FSub, Mul, Or, Xor};
 use dxil_ir::{Cursor, DxOp, FloatPredicate, IntPredicate, Intrinsic, Type, Value, Values};
 
+use super::floats::extreme;
 use super::{Lane, call, expand_lane};
 
 pub(super) fn expand(
@@ -40,6 +41,11 @@ pub(super) fn expand(
                 cursor.binary(FSub, plus, minus)
             };
             [(1, 2), (2, 0), (0, 1)].into_iter().map(lane).collect()
+        }
+        (Reverse, &[vector]) => cursor.lanes(vector).into_iter().rev().collect(),
+        (ReduceFMaximum | ReduceFMinimum, &[vector]) => {
+            let lanes = cursor.lanes(vector).into_iter();
+            return lanes.reduce(|a, b| extreme(cursor, intrinsic == ReduceFMaximum, a, b));
         }
         (MatrixTranspose, &[matrix, rows, columns]) => {
             let (lanes, rows, columns) =
