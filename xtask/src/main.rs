@@ -10,6 +10,7 @@ mod judges;
 mod package;
 mod quality;
 mod round_trip;
+mod textures;
 mod validator;
 mod wgsl;
 
@@ -40,6 +41,8 @@ enum Task {
     RoundTrip(round_trip::Args),
     /// Compare the parts of vertex and pixel shaders with DXC's
     Graphics(graphics::Args),
+    /// Compare the operands of every texture operation with DXC's
+    Textures(judges::Judges),
     /// Install and depend on the project from outside the checkout, and weigh the C library
     Package,
 }
@@ -55,6 +58,7 @@ fn main() -> Result<()> {
         Task::Validator(args) => validator::run(&args),
         Task::RoundTrip(args) => round_trip::run(&args),
         Task::Graphics(args) => graphics::run(&args),
+        Task::Textures(judges) => textures::run(&judges),
         Task::Package => package::run(),
     }
 }
