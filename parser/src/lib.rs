@@ -36,7 +36,10 @@ pub struct ParseOptions {
 /// The text is not LLVM IR, is not for DXIL, or passes one of the [`limits`].
 pub fn parse(text: &str, options: &ParseOptions) -> Result<Module> {
     if text.len() > limits::INPUT_BYTES {
-        bail!(SourcePos::NONE, "the input is larger than the limit of {} MB", limits::INPUT_BYTES >> 20);
+        bail!(SourcePos::NONE, "the input is larger than the limit of {} MiB", limits::INPUT_BYTES >> 20);
+    }
+    if memchr::memchr(b'\n', text.as_bytes()).is_none() && text.trim_end().contains('\r') {
+        bail!(SourcePos::NONE, "the lines of this file end in CR alone, but must end in LF or CRLF");
     }
     let shared = Shared::default();
     let mut reader = Reader::new(text, &shared, options);

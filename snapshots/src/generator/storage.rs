@@ -59,9 +59,8 @@ impl Generator {
 
     /// An atomic operation on a word that only this thread uses, so that the old value is known.
     pub(super) fn own_atomic_statement(&mut self) {
-        // The compiler refuses an atomic on a variable, which a kept pointer may be into, and one in a
-        // groupshared array that may also hold 16-bit values.
-        let base = match self.features.native_16_bit || self.random.bool() {
+        // The compiler refuses an atomic on a variable, which a kept pointer may be into.
+        let base = match self.random.bool() {
             true => self
                 .find(|ty| matches!(ty, Ty::Handle(_, Region::Output)))
                 .map(|handle| self.element_of(&handle)),
