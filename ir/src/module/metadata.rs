@@ -210,7 +210,7 @@ impl Module {
     }
 
     /// Replaces each constant in the metadata, numbers aside, with what `map` makes of it.
-    pub fn map_metadata_constants(&mut self, map: fn(&mut Self, Const) -> Const) {
+    pub fn map_metadata_constants(&mut self, map: impl Fn(&mut Self, Const) -> Const) {
         for index in 0..self.metadata.operands.len() {
             if let Some(constant) = self.md_as_const(self.metadata.operands[index])
                 && self.constants.bits(constant).is_none()

@@ -260,8 +260,8 @@ intrinsics! {
     MemCpy "memcpy" | "memcpy.inline" UPDATES (Pointer, Pointer, AnyInt, Optional(&I32), I1) -> VOID;
     MemMove "memmove" UPDATES (Pointer, Pointer, AnyInt, Optional(&I32), I1) -> VOID;
     MemSet "memset" | "memset.inline" WRITES (Pointer, I8, AnyInt, Optional(&I32), I1) -> VOID;
-    LifetimeStart "lifetime.start" WRITES (Optional(&AnyInt), Pointer) -> VOID;
-    LifetimeEnd "lifetime.end" WRITES (Optional(&AnyInt), Pointer) -> VOID;
+    LifetimeStart "lifetime.start" UPDATES (Optional(&AnyInt), Pointer) -> VOID;
+    LifetimeEnd "lifetime.end" UPDATES (Optional(&AnyInt), Pointer) -> VOID;
     Assume "assume" PURE (I1) -> VOID;
     InterlockedAdd "dx.interlocked.add" UPDATES (Pointer, I) -> I;
     InterlockedOr "dx.interlocked.or" UPDATES (Pointer, I) -> I;

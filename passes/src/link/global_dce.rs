@@ -18,12 +18,7 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
         module.bodies().map(|(id, _)| id).filter(|&id| module.functions[id].linkage == Linkage::External);
     let mut uses = Uses::from(module, roots);
     // A library's resources are globals that its metadata names.
-    for &list in module.named_metadata("dx.resources").iter().flat_map(|&node| module.metadata.operands(node))
-    {
-        let symbols =
-            module.metadata.operands(list).iter().filter_map(|&row| module.metadata.operands(row).get(1));
-        symbols.filter_map(|&symbol| module.md_as_const(symbol)).for_each(|symbol| uses.note(module, symbol));
-    }
+    resource_symbols(module).for_each(|symbol| uses.note(module, symbol));
     let unused = module.live_functions().map(|(id, _)| id).filter(|&id| !uses.functions[id]);
     for id in unused.collect::<Vec<_>>() {
         module.remove_function(id);
@@ -31,6 +26,13 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
     module.globals.iter_mut().for_each(|(id, global)| global.removed |= !uses.globals[id]);
     forget_removed(module);
     Ok(())
+}
+
+/// The symbol of each resource in `!dx.resources`.
+pub(crate) fn resource_symbols(module: &Module) -> impl Iterator<Item = Const> {
+    let operands = |&node: &Md| module.metadata.operands(node);
+    let rows = module.named_metadata("dx.resources").iter().flat_map(operands).flat_map(operands);
+    rows.filter_map(move |row| module.md_as_const(*operands(row).get(1)?))
 }
 
 /// Removes the globals that `wanted` picks, unless a function or another global mentions them.

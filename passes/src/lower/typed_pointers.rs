@@ -16,6 +16,7 @@ use dxil_ir::{
 
 use crate::Context;
 use crate::analysis::accessed;
+use crate::link::global_dce::resource_symbols;
 use crate::rewrite::visit_insts;
 
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
@@ -30,7 +31,7 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
     module.edit_bodies(|cursor| {
         if cursor.body.may_have(pointers) { visit_insts(cursor, type_instruction) } else { Ok(()) }
     })?;
-    module.map_metadata_constants(type_metadata_constant);
+    type_metadata(module);
     Ok(())
 }
 
@@ -158,15 +159,18 @@ fn indexed_type(module: &Module, over: Type, operands: impl Iterator<Item = Opti
     operands.skip(2).fold(over, |ty, index| module.types.member(ty, field(index)).unwrap_or(ty))
 }
 
-/// Until now, an `undef` struct has stood for the `undef` pointer to it that is a resource's symbol.
-fn type_metadata_constant(module: &mut Module, constant: Const) -> Const {
-    match module.constants[constant].ty {
-        ty if module.types.member_count(ty).is_some() && module.constants.is_undefined(constant) => {
-            let pointer = pointing_at(module, Type::PTR, ty);
-            module.undef(pointer)
+fn type_metadata(module: &mut Module) {
+    // Until now, an `undef` struct has stood for the `undef` pointer to it that is a resource's symbol.
+    let stand_ins: hashbrown::HashSet<Const> = resource_symbols(module)
+        .filter(|&symbol| !module.types.is_pointer(module.constants[symbol].ty))
+        .collect();
+    module.map_metadata_constants(|module, constant| {
+        if !stand_ins.contains(&constant) {
+            return type_constant(module, constant);
         }
-        _ => type_constant(module, constant),
-    }
+        let pointer = pointing_at(module, Type::PTR, module.constants[constant].ty);
+        module.undef(pointer)
+    });
 }
 
 fn type_constant(module: &mut Module, constant: Const) -> Const {

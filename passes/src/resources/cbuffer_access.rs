@@ -19,6 +19,7 @@ use crate::analysis::{Address, ResourceType, member_count};
 use crate::rewrite::visit_insts;
 
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
+    super::layouts::index_by_layouts(module)?;
     let members = take_members(module)?;
     if members.is_empty() {
         return Ok(());

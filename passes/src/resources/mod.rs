@@ -6,3 +6,4 @@ pub(crate) mod bindings;
 pub(crate) mod cbuffer_access;
 pub(crate) mod forward_handles;
 pub(crate) mod handles;
+mod layouts;
