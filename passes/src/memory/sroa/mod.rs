@@ -13,6 +13,7 @@
 //! ```
 
 mod fields;
+mod handles;
 mod ssa;
 mod survey;
 
@@ -98,6 +99,12 @@ fn promote(
     loop {
         let mut again = false;
         let survey = Survey::new(cursor, &order, owns, wanted);
+        // The stores of a retyped value change type with it, so the survey is out of date.
+        let ranges = survey.accesses.chunk_by(|a, b| a.variable == b.variable).flat_map(overlapping);
+        let mut mixed = ranges.filter(|range| range.iter().any(|access| access.ty != range[0].ty));
+        if mixed.any(|range| handles::retype_copies(cursor, range)) {
+            continue;
+        }
         let mut slots = Vec::new();
         let mut promoted = vec![true; survey.variables.len()];
         for accesses in survey.accesses.chunk_by(|a, b| a.variable == b.variable) {
