@@ -3,11 +3,11 @@
 use std::ops::RangeInclusive;
 
 use dxil_container::{
-    EntryPoint, Node, NodeLaunch, SemanticKind, SignatureElement, StageState, TessellatorDomain, WaveSize,
+    EntryPoint, Node, NodeLaunch, SIGNATURE_REGISTERS, SemanticKind, SignatureElement, StageState,
+    TessellatorDomain, WaveSize,
 };
 use dxil_ir::*;
 
-use super::packing::REGISTERS;
 use super::{Validator, refuse};
 
 const MOST_CONTROL_POINTS: u32 = 32;
@@ -222,7 +222,7 @@ fn mesh(entry: &EntryPoint) -> Result<()> {
     within(
         "the number of output registers",
         rows(&entry.outputs) + rows(&entry.patch_constants),
-        0..=REGISTERS,
+        0..=SIGNATURE_REGISTERS,
     )?;
     let bytes = |elements, count: u32| 4 * scalars(elements) * u64::from(count.next_multiple_of(32));
     let output = bytes(&entry.outputs, max_vertices) + bytes(&entry.patch_constants, max_primitives);

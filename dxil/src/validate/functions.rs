@@ -1,13 +1,12 @@
 //! Functions and their calls. What a function needs of its shader becomes a need of all that call it.
 
 use cranelift_entity::EntityRef;
-use dxil_container::{NodeLaunch, StageState};
+use dxil_container::{NodeLaunch, Side, StageState};
 use dxil_ir::*;
 use dxil_passes::shader::Entry;
 use smallvec::{SmallVec, smallvec};
 
 use super::entries::MOST_MESH_PAYLOAD_BYTES;
-use super::signatures::Side;
 use super::{Validator, refuse};
 
 /// What a function is to the pipeline.

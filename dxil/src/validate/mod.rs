@@ -13,7 +13,6 @@ mod handles;
 mod instructions;
 mod metadata;
 mod operations;
-mod packing;
 mod resources;
 mod signatures;
 mod stage_operations;
@@ -21,6 +20,7 @@ mod tags;
 mod types;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
+use dxil_container::Side;
 use dxil_ir::*;
 use dxil_passes::shader::{Entry, Resource, ShaderFlags, ShaderInfo};
 use hashbrown::HashMap;
@@ -120,7 +120,7 @@ struct Validator<'a> {
     /// For a UAV's id, whether its counter is incremented or decremented.
     counts_up: HashMap<u32, bool>,
     /// For a function and a system value that it writes, a bit for each column.
-    written: HashMap<(FuncId, signatures::Side, usize), u8>,
+    written: HashMap<(FuncId, Side, usize), u8>,
 }
 
 impl Validator<'_> {

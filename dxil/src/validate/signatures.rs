@@ -1,75 +1,18 @@
 //! The inputs and outputs of an entry point: their semantics, types and interpolation.
 
-use dxil_container::{ComponentType, EntryPoint, Interpolation, SemanticKind, SignatureElement};
+use dxil_container::{
+    ComponentType, EntryPoint, Interpolation, Registers, Role, SemanticKind, Side, SignatureElement,
+};
 use dxil_ir::*;
+use dxil_passes::shader::shader_kind;
 use hashbrown::HashSet;
 
-use super::{Validator, packing, refuse};
+use super::{Validator, refuse};
 
 const MOST_SEMANTIC_BYTES: usize = 64;
 const RENDER_TARGETS: u32 = 8;
 const STREAMS: u32 = 4;
 const MOST_DISTANCE_ROWS: u32 = 2;
-
-/// Which of an entry point's signatures, in the order of [`EntryPoint::signatures`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Side {
-    Input,
-    Output,
-    /// Patch constants, or a mesh shader's outputs for each primitive.
-    Patch,
-}
-
-/// What a semantic means where it stands.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    Arbitrary,
-    System,
-    Distance,
-    TessFactor,
-    /// A value that the pipeline can generate.
-    Generated,
-    Target,
-    /// A value that has no register.
-    Unpacked,
-}
-
-fn role(stage: Stage, side: Side, kind: SemanticKind) -> Option<Role> {
-    use {SemanticKind::*, Side::*};
-    Some(match (stage, side, kind) {
-        (Stage::Vertex, Input, VertexId | InstanceId) => Role::System,
-        (Stage::Vertex, Input, Arbitrary) => Role::Arbitrary,
-        (Stage::Vertex, Input, _) => return None,
-
-        (Stage::Pixel, Output, Target) => Role::Target,
-        (Stage::Pixel, Output, Coverage | Depth | DepthLessEqual | DepthGreaterEqual | StencilRef) => {
-            Role::Unpacked
-        }
-        (Stage::Pixel, Output, _) => return None,
-
-        (Stage::Hull | Stage::Domain, Patch, TessFactor | InsideTessFactor) => Role::TessFactor,
-        (Stage::Hull | Stage::Domain | Stage::Mesh, Patch, Arbitrary) => Role::Arbitrary,
-        (Stage::Mesh, Patch, RenderTargetArrayIndex | ViewportArrayIndex | PrimitiveId | ShadingRate) => {
-            Role::System
-        }
-        (Stage::Mesh, Patch, CullPrimitive) => Role::Unpacked,
-        (_, Patch, _) | (Stage::Mesh, Input, _) => return None,
-        (Stage::Mesh, Output, RenderTargetArrayIndex | ViewportArrayIndex | ShadingRate) => return None,
-
-        (Stage::Pixel, Input, SampleIndex | Barycentrics) | (Stage::Geometry, Input, PrimitiveId) => {
-            Role::Unpacked
-        }
-        (Stage::Pixel, Input, PrimitiveId | IsFrontFace)
-        | (Stage::Geometry, Output, PrimitiveId | IsFrontFace) => Role::Generated,
-
-        // What is left is a vertex on its way from one stage to the next.
-        _ if stage > Stage::Domain && stage != Stage::Mesh => return None,
-        (_, _, Arbitrary) => Role::Arbitrary,
-        (_, _, Position | RenderTargetArrayIndex | ViewportArrayIndex | ShadingRate) => Role::System,
-        (_, _, ClipDistance | CullDistance) => Role::Distance,
-        _ => return None,
-    })
-}
 
 impl Validator<'_> {
     pub(super) fn signatures(&self, stage: Stage, entry: &EntryPoint) -> Result<()> {
@@ -77,7 +20,7 @@ impl Validator<'_> {
             if elements.is_empty() {
                 continue;
             }
-            let mut registers = packing::Registers::new(self.min_precision);
+            let mut registers = Registers::new(self.min_precision);
             for element in elements {
                 let checked =
                     self.element(stage, side, element).and_then(|role| registers.place(element, role));
@@ -93,7 +36,7 @@ impl Validator<'_> {
 
     fn element(&self, stage: Stage, side: Side, element: &SignatureElement) -> Result<Role, &'static str> {
         let &SignatureElement { kind, interpolation, register, stream, .. } = element;
-        let role = role(stage, side, kind).ok_or("has no place in this signature")?;
+        let role = kind.role(shader_kind(stage), side).ok_or("has no place in this signature")?;
         let first_index = element.indices.first().copied().unwrap_or(0);
         let needed_interpolation = match (stage, side) {
             (Stage::Mesh, Side::Patch) => Some(Interpolation::Constant),

@@ -1,12 +1,13 @@
 //! The operations whose meaning depends on the entry point: those on its signatures, streams and threads.
 
 use dxil_container::{
-    EntryPoint, Interpolation, NodeLaunch, SemanticKind, SignatureElement, StageState, TessellatorDomain,
+    EntryPoint, Interpolation, NodeLaunch, SemanticKind, Side, SignatureElement, StageState,
+    TessellatorDomain,
 };
 use dxil_ir::*;
 
 use super::entries::primitive_vertices;
-use super::signatures::{Side, is_interpolated};
+use super::signatures::is_interpolated;
 use super::{FunctionValidator, Validator, refuse};
 
 impl<'a> FunctionValidator<'_, 'a> {
