@@ -1,7 +1,9 @@
 //! `cargo xtask bench`: our speed beside LLVM's, where the time goes, and how it grows with the input.
 
+mod built_shader;
 mod peer;
 mod process;
+mod programs;
 mod scaling;
 mod shapes;
 mod stages;
@@ -17,6 +19,7 @@ use clap::ValueEnum;
 
 use crate::corpus::Corpus;
 use crate::judges::Judges;
+use programs::Programs;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,6 +27,8 @@ pub struct Args {
     corpus: Corpus,
     #[command(flatten)]
     judges: Judges,
+    #[command(flatten)]
+    programs: Programs,
     /// Take only these measurements
     #[arg(long, value_delimiter = ',', default_value = "peer,stages,tools,process,batch,scaling")]
     only: Vec<Measurement>,
@@ -44,14 +49,16 @@ enum Measurement {
     Peer,
     /// The share of each stage and pass, beside the floor of lexing and hashing
     Stages,
-    /// Validating, reflecting, disassembling and assembling
+    /// Validating, reflecting, disassembling, assembling, the builder, WGSL and the C interface
     Tools,
     /// Time and memory of a whole process, beside LLVM
     Process,
     /// Many files on two cores and on one
     Batch,
-    /// Ten times the input, in each shape. Filters choose shapes
+    /// Compiling ten times the input, in each shape. Filters choose shapes
     Scaling,
+    /// The same, and then validating, reflecting, disassembling and assembling the result. It takes minutes
+    ToolScaling,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -64,7 +71,8 @@ pub fn run(args: &Args) -> Result<()> {
         Measurement::Tools => tools::report(args),
         Measurement::Process => process::compare(args),
         Measurement::Batch => process::batch(args),
-        Measurement::Scaling => scaling::report(args),
+        Measurement::Scaling => scaling::compiling(args),
+        Measurement::ToolScaling => scaling::tools(args),
     })
 }
 

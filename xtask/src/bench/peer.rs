@@ -62,8 +62,8 @@ pub(super) fn peer_time(args: &Args, workload: &Workload, input: &Input, reps: u
         Ok(line.split('\t').nth(1).and_then(|time| time.parse().ok()))
     };
     // One run first, so that a hang costs little.
-    match run(1, 10)? {
-        Some(_) if reps > 1 => run(reps, 10 * reps),
+    match run(1, 2)? {
+        Some(_) if reps > 1 => run(reps, 2 * reps),
         once => Ok(once),
     }
 }

@@ -1,52 +1,85 @@
 //! Whether ten times the input costs ten times the time and memory, in each of the [`SHAPES`].
+//!
+//! Each run is a process, so that both sizes start with cold memory, and a hang spoils one figure only. What the
+//! same command costs on a tiny input is taken off, so that starting up does not hide growth.
 
 use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
-use dxil::{Compiler, Options};
 
-use super::process::{build_dxilc, peak_megabytes};
+use super::Args;
+use super::programs::Run;
 use super::shapes::SHAPES;
-use super::stages::laps;
-use super::{Args, tools};
 
-/// Large inputs are run less often than `--reps`.
-const MOST_REPS: u32 = 3;
+const TINY: usize = 12;
+/// Milliseconds after which a command is not run again, even before `--reps`.
+const BUDGET: f64 = 1500.0;
+
+/// A command of `dxilc`, and the extensions of the files that it reads and writes.
+type Tool = (&'static str, &'static str, Option<&'static str>);
+
+/// Each reads what one before it wrote.
+const TOOLS: [Tool; 5] = [
+    ("compile", "ll", Some("dxil")),
+    ("validate", "dxil", None),
+    ("reflect", "dxil", None),
+    ("dis", "dxil", Some("txt")),
+    ("asm", "txt", Some("again.dxil")),
+];
 
 struct Cost {
-    /// Of each tool, in process.
-    micros: [f64; 5],
-    /// Of compiling, as a whole process.
+    millis: f64,
     megabytes: f64,
-    slowest_stage: &'static str,
 }
 
-pub(super) fn report(args: &Args) -> Result<()> {
-    let (dxilc, folder) = (build_dxilc()?, crate::work_folder("bench/scaling")?);
-    println!("\nGrowth from {} to {} instructions (see target/bench/scaling)", args.size / 10, args.size);
-    println!("{:16}{}{:>10}  the larger compile", "", tools::heading(), "memory");
-    for (name, shape) in SHAPES.iter().filter(|(name, _)| args.corpus.selects(name)) {
-        let cost = |size| cost(args, &dxilc, &folder.join(format!("{name}-{size}.ll")), &shape(size));
-        let row = cost(args.size / 10).and_then(|small| Ok(row(&small, &cost(args.size)?)));
-        println!("{name:16}{}", row.unwrap_or_else(|error| error.to_string()));
+pub(super) fn compiling(args: &Args) -> Result<()> {
+    report(args, &TOOLS[..1])
+}
+
+pub(super) fn tools(args: &Args) -> Result<()> {
+    report(args, &TOOLS)
+}
+
+fn report(args: &Args, tools: &[Tool]) -> Result<()> {
+    let (dxilc, folder) = (args.programs.dxilc()?, crate::work_folder("bench/scaling")?);
+    let sizes = [TINY, args.size / 10, args.size];
+    println!("\nGrowth from {} to {} instructions, of the files in target/bench/scaling", sizes[1], sizes[2]);
+    println!("{:25}{:>8}{:>8}  the larger", "", "time", "memory");
+    for &(name, shape) in SHAPES.iter().filter(|(name, _)| args.corpus.selects(name)) {
+        let stems = sizes.map(|size| folder.join(format!("{name}-{size}")));
+        for (stem, size) in stems.iter().zip(sizes) {
+            fs::write(stem.with_extension("ll"), shape(size))?;
+        }
+        for &tool in tools {
+            let costs = stems.iter().map(|stem| cost(command(&dxilc, tool, stem), args.reps));
+            let row = costs.collect::<Result<Vec<_>>>().map(|costs| row(&costs[0], &costs[1], &costs[2]));
+            println!("{name:16}{:9}{}", tool.0, row.as_ref().map_or_else(ToString::to_string, Clone::clone));
+            if row.is_err() {
+                break;
+            }
+        }
     }
     Ok(())
 }
 
-fn cost(args: &Args, dxilc: &Path, file: &Path, text: &str) -> Result<Cost> {
-    fs::write(file, text)?;
-    let laps = laps(&mut Compiler::new(Options::default()), text)?;
-    Ok(Cost {
-        micros: tools::times(text, args.reps.min(MOST_REPS))?,
-        megabytes: peak_megabytes(dxilc, &["compile".as_ref(), file.as_os_str()])?,
-        slowest_stage: laps.iter().max_by(|a, b| a.1.total_cmp(&b.1)).map_or("", |lap| lap.0),
-    })
+fn command(dxilc: &Path, (name, input, output): Tool, stem: &Path) -> Run {
+    let output = output.into_iter().flat_map(|extension| ["-o".into(), stem.with_extension(extension)]);
+    Run::new(dxilc, [name.into(), stem.with_extension(input)].into_iter().chain(output))
 }
 
-fn row(small: &Cost, large: &Cost) -> String {
-    let pairs = large.micros.into_iter().zip(small.micros).chain([(large.megabytes, small.megabytes)]);
-    let growth: String = pairs.map(|(large, small)| format!("{:9.1}x", large / small)).collect();
-    let millis = large.micros[0] / 1e3;
-    format!("{growth}  {millis:.0} ms, {:.0} MB, most in {}", large.megabytes, large.slowest_stage)
+fn cost(mut run: Run, reps: u32) -> Result<Cost> {
+    let megabytes = run.megabytes()?;
+    let mut times = Vec::new();
+    while times.len() < reps as usize && times.iter().sum::<f64>() < BUDGET {
+        times.push(run.millis()?);
+    }
+    Ok(Cost { millis: times.into_iter().fold(f64::INFINITY, f64::min), megabytes })
+}
+
+fn row(tiny: &Cost, small: &Cost, large: &Cost) -> String {
+    // Within a millisecond or a megabyte of the tiny input, a difference is noise.
+    let growth = |of: fn(&Cost) -> f64| (of(large) - of(tiny)).max(1.0) / (of(small) - of(tiny)).max(1.0);
+    let (time, memory) = (growth(|cost| cost.millis), growth(|cost| cost.megabytes));
+    format!("{time:7.1}x{memory:7.1}x  {:.0} ms, {:.0} MB", large.millis, large.megabytes)
 }

@@ -54,7 +54,7 @@ fn shares(compiler: &mut Compiler, text: &str, reps: u32) -> Result<Laps, Error>
     Ok(best.into_iter().map(|(name, time)| (name, 100.0 * time / total)).collect())
 }
 
-pub(super) fn laps(compiler: &mut Compiler, text: &str) -> Result<Laps, Error> {
+fn laps(compiler: &mut Compiler, text: &str) -> Result<Laps, Error> {
     let mut laps = Vec::with_capacity(64);
     let mut start = Instant::now();
     let mut lap = |name| {

@@ -27,10 +27,14 @@ pub(super) fn is_large(input: &Input) -> bool {
 }
 
 impl Workload {
+    pub(super) fn has(&self, input: &Input) -> bool {
+        input.set == "run" && input.form == self.form
+    }
+
     /// The corpus's inputs of this form, then our own large ones.
     pub(super) fn inputs(&self, args: &Args) -> Result<Vec<Input>> {
         let mut inputs = args.corpus.all()?;
-        inputs.retain(|input| input.set == "run" && input.form == self.form);
+        inputs.retain(|input| self.has(input));
         let sources = crate::project_root().join("xtask/shaders");
         for file in names_in(&sources)? {
             let Some(shader) = file.strip_suffix(".hlsl") else { continue };
