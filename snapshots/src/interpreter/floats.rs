@@ -31,6 +31,13 @@ pub fn float_to_bits(value: f64, width: u32) -> u128 {
     }
 }
 
+/// `value * 2^exponent`. The power alone may not fit in a double, so it is applied in steps that do.
+fn ldexp(value: f64, exponent: i32) -> f64 {
+    const STEP: i32 = 1000;
+    let (steps, rest) = (exponent / STEP, exponent % STEP);
+    (0..steps.abs()).fold(value * 2f64.powi(rest), |value, _| value * 2f64.powi(STEP * steps.signum()))
+}
+
 /// Arithmetic on floats of one width.
 #[derive(Clone, Copy)]
 pub struct Floats<'a> {
@@ -161,7 +168,7 @@ impl Floats<'_> {
             // HLSL's `pow` is defined through the logarithm, so a negative base gives NaN.
             Pow => self.approximate((f(0).log2() * f(1)).exp2()),
             PowI => self.approximate(f(0).powi(exponent())),
-            Ldexp => self.approximate(f(0) * 2f64.powi(exponent())),
+            Ldexp => self.approximate(ldexp(f(0), exponent())),
             Atan2 => self.approximate(f(0).atan2(f(1))),
             CopySign => one(x[0] & !self.sign_bit() | x[1] & self.sign_bit()),
             Canonicalize => one(x[0]),
@@ -236,4 +243,13 @@ impl Floats<'_> {
 pub struct Widths {
     pub last_arg: u32,
     pub result: u32,
+}
+
+#[test]
+fn ldexp_overflows_only_when_its_result_does() {
+    assert_eq!(ldexp(0.0, 9999), 0.0);
+    assert_eq!(ldexp(f64::INFINITY, -9999), f64::INFINITY);
+    assert_eq!(ldexp(f64::from_bits(1), 2097), 2f64.powi(1023));
+    assert_eq!(ldexp(2f64.powi(1023), -2097), f64::from_bits(1));
+    assert_eq!(ldexp(-1.0, 1024), f64::NEG_INFINITY);
 }
