@@ -101,12 +101,17 @@ impl ShaderFlags {
         {
             flags |= Self::DERIVATIVES_IN_MESH_STAGES;
         }
-        if !chosen.contains(Self::RESOURCES_DO_NOT_ALIAS) || target.model < ShaderModel(7) {
+        let may_alias = !chosen.contains(Self::RESOURCES_DO_NOT_ALIAS);
+        let must_say_so =
+            may_alias && flags.contains(Self::RESOURCES_DO_NOT_ALIAS) && target.model >= ShaderModel(7);
+        if may_alias || target.model < ShaderModel(7) {
             flags -= Self::RESOURCES_DO_NOT_ALIAS;
         }
         flags -= Self::USES_DERIVATIVES | Self::REQUIRES_GROUP;
         let chosen = chosen & (Self::CHOSEN - Self::RESOURCES_DO_NOT_ALIAS);
-        flags | chosen | Self::of_bindings(resources, target.stage, scanner.validator)
+        flags |= chosen | Self::of_bindings(resources, target.stage, scanner.validator);
+        // With no flag at all, the validator takes it that UAVs do not alias. This flag is always safe to add.
+        flags | Self::DISABLE_MATH_REFACTORING.when(must_say_so && flags.is_empty())
     }
 
     fn of_bindings(resources: &[Resource], stage: Stage, validator: (u32, u32)) -> Self {

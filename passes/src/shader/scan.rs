@@ -96,7 +96,8 @@ impl<'a> Scanner<'a> {
             F::ADVANCED_TEXTURE_OPS.when(offsets.iter().any(|arg| arg.as_const().is_none()))
         };
         let added = match op {
-            TextureLoad => any_varies(&args[5..8]) | self.of_typed_load(body, args[0]),
+            // The validator overlooks the second offset.
+            TextureLoad => any_varies(&[args[5], args[7]]) | self.of_typed_load(body, args[0]),
             BufferLoad => self.of_typed_load(body, args[0]),
             AtomicBinOp | AtomicCompareExchange if body[inst].ty == Type::I64 => {
                 self.of_atomic64(body, args[0])
