@@ -223,7 +223,11 @@ impl SignaturePart {
             part.parameters.extend(element.parameters(name, context));
         }
         partition_like_dxc(&mut part.parameters);
-        part.parameters.sort_by_key(Parameter::key);
+        // A signature is short and mostly in order, so insertion sorts it quickly and in little code.
+        for parameter in std::mem::take(&mut part.parameters) {
+            let place = part.parameters.partition_point(|earlier| earlier.key() <= parameter.key());
+            part.parameters.insert(place, parameter);
+        }
         part
     }
 
@@ -254,16 +258,17 @@ impl SignaturePart {
 
     /// Whether `other` has the same parameters. Builds of DXC differ in the order of those in one register.
     pub fn is_equivalent(&self, other: &Self) -> bool {
-        let [ours, theirs] = [self, other].map(|part| {
-            let named =
-                |parameter: &Parameter| (&part.names[parameter.name], Parameter { name: 0, ..*parameter });
-            let mut all: Vec<_> = part.parameters.iter().map(named).collect();
-            for row in all.chunk_by_mut(|(_, a), (_, b)| a.key() == b.key()) {
-                row.sort_by_key(|(name, parameter)| (*name, parameter.index));
-            }
-            all
-        });
-        ours == theirs
+        let covers = |part: &Self, rest: &Self| {
+            part.parameters.iter().zip(&rest.parameters).all(|(ours, theirs)| {
+                let is_same = |other: &Parameter| {
+                    part.names[ours.name] == rest.names[other.name]
+                        && *ours == Parameter { name: ours.name, ..*other }
+                };
+                (ours.stream, ours.register) == (theirs.stream, theirs.register)
+                    && rest.parameters.iter().any(is_same)
+            })
+        };
+        self.parameters.len() == other.parameters.len() && covers(self, other) && covers(other, self)
     }
 
     /// Appends the part.

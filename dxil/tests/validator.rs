@@ -167,6 +167,57 @@ fn signatures() {
     refuses(VERTEX, "\"FOG\", i8 9, i8 0", "\"SV_Depth\", i8 9, i8 17", "has no place in this signature");
 }
 
+/// What `validate` says of the container that `text` gives when nothing checks it first.
+fn verdict_after(text: &str, changes: &[(&str, &str)]) -> Result<Signing, String> {
+    let text = changes.iter().fold(text.to_owned(), |text, (old, new)| {
+        assert!(text.contains(old), "`{old}` is not there");
+        text.replace(old, new)
+    });
+    let mut module = Compiler::new(Options::default()).parse(&text).unwrap();
+    dxil::ir::verify(&mut module).unwrap();
+    let container = dxil::assemble(&mut module).map_err(|error| error.to_string())?;
+    validate::container(&container).map_err(|error| error.diagnostics()[0].message.clone())
+}
+
+#[test]
+fn undefined_enumerators_pass_where_they_do_in_microsofts_validator() {
+    let sampler =
+        |kind| verdict_after(COMPUTE, &[("i32 1, i32 0, null}", &format!("i32 1, i32 {kind}, null}}"))]);
+    assert_eq!(sampler(17), Ok(Signing::Signed));
+    assert!(sampler(3).unwrap_err().contains("SamplerKind"));
+    let unread_tags = ("!{i32 1, i32 4}", "!{i32 1, i32 4, i32 2, i32 24, i32 0, i32 99}");
+    assert_eq!(verdict_after(COMPUTE, &[unread_tags]), Ok(Signing::Signed));
+    assert!(
+        verdict_after(COMPUTE, &[("!{i32 0, i32 9}", "!{i32 0, i32 99}")])
+            .unwrap_err()
+            .contains("cannot hold")
+    );
+}
+
+#[test]
+fn resources_come_from_the_entry_point() {
+    assert_eq!(verdict_after(COMPUTE, &[("!dx.resources = !{!3}", "")]), Ok(Signing::Signed));
+    let unlisted = verdict_after(COMPUTE, &[("null, !3, ", "null, null, ")]);
+    assert!(unlisted.unwrap_err().contains("not declared"));
+    refuses(COMPUTE, "!dx.resources = !{!3}", "", "must repeat the node of `!dx.resources`");
+}
+
+#[test]
+fn a_parameters_semantic_indices_are_numbers() {
+    let annotated = |indices| {
+        let list = format!("!{{i32 1, void ()* @main, !{{!{{i32 0, !{{}}, {indices}}}}}}}");
+        compile(&format!("{COMPUTE}!dx.typeAnnotations = !{{!20}}\n!20 = {list}")).is_ok()
+    };
+    assert_eq!(["!{i32 0}", "!{!\"0\"}", "i32 0", "null"].map(annotated), [true, false, false, false]);
+}
+
+#[test]
+fn instructions_that_the_ir_lacks_are_valid_but_cannot_be_read() {
+    let container = include_bytes!("data/containers/exotic.dxil");
+    assert_eq!(validate::container(container), Ok(Signing::Unsigned));
+    assert!(dxil::read(container).unwrap_err().to_string().contains("more than 64 bits is not supported"));
+}
+
 /// DXC's container with its parts changed, and signed.
 fn with_parts(change: impl FnOnce(&mut Vec<(PartName, Vec<u8>)>)) -> Vec<u8> {
     let container = Container::parse(MADE_BY_DXC).unwrap();
@@ -192,6 +243,16 @@ fn parts_must_agree_with_the_module() {
     assert!(
         message(with_parts(|parts| parts.push((PartName::RUNTIME_DATA, vec![])))).contains("has no place")
     );
+}
+
+#[test]
+fn parameters_of_one_register_may_come_in_any_order() {
+    let mut bytes = include_bytes!("data/containers/geometry.dxil").to_vec();
+    let first = Container::parse(&bytes).unwrap().require(PartName::OUTPUTS).unwrap().offset + 8;
+    bytes[first..first + 64].rotate_left(32);
+    assert_eq!(validate::container(&bytes), Ok(Signing::Unsigned));
+    bytes[first + 8] += 1;
+    assert!(validate::container(&bytes).unwrap_err().to_string().contains("OSG1 part does not agree"));
 }
 
 #[test]

@@ -105,7 +105,11 @@ impl LibraryFunction<'_> {
             list(tables, &imports),
             entry.stage as u32,
             if has_ray_payload { entry.payload_size } else { 0 },
-            entry.attribute_size,
+            if matches!(entry.stage, ShaderKind::AnyHit | ShaderKind::ClosestHit) {
+                entry.attribute_size
+            } else {
+                0
+            },
             self.features.bits() as u32,
             (self.features.bits() >> 32) as u32,
             self.stages,

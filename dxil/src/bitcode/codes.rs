@@ -55,6 +55,9 @@ pub mod ty {
     pub const HALF: u32 = 10;
     pub const ARRAY: u32 = 11;
     pub const VECTOR: u32 = 12;
+    pub const X86_FP80: u32 = 13;
+    pub const FP128: u32 = 14;
+    pub const PPC_FP128: u32 = 15;
     pub const METADATA: u32 = 16;
     pub const LITERAL_STRUCT: u32 = 18;
     pub const NAME: u32 = 19;
@@ -118,8 +121,10 @@ pub mod inst {
     pub const CALL: u32 = 34;
     pub const DEBUG_LOCATION: u32 = 35;
     pub const ATOMIC_RMW: u32 = 38;
+    pub const ATOMIC_LOAD: u32 = 41;
     pub const GEP: u32 = 43;
     pub const STORE: u32 = 44;
+    pub const ATOMIC_STORE: u32 = 45;
     pub const CMPXCHG: u32 = 46;
 
     /// In a call's convention: the next operand is the callee's type.

@@ -8,6 +8,6 @@ mod read;
 mod stream;
 mod write;
 
-pub(crate) use read::read_with_objection;
+pub(crate) use read::read_to_validate;
 pub use read::{read, read_at};
 pub use write::write;

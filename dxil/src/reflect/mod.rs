@@ -6,6 +6,7 @@
 mod listing;
 mod part;
 
+use cranelift_entity::EntitySet;
 use dxil_container::{
     ComponentType, Container, EntryPoint, Features, Member, Part, PartName, Program, ResourceClass,
     ResourceKind, RootSignature, SamplerKind, ShaderHash, ShaderKind, Signing, Subobject, unmangled,
@@ -173,9 +174,10 @@ fn source_named(entry: EntryPoint) -> EntryPoint {
 }
 
 fn exports(module: &Module, shader: &ShaderInfo) -> Vec<String> {
-    let entries: hashbrown::HashSet<_> = shader.entries.iter().map(|entry| entry.function).collect();
+    let mut entries = EntitySet::new();
+    entries.extend(shader.entries.iter().map(|entry| entry.function));
     let others =
-        module.bodies().filter(|(id, _)| shader.target.stage == Stage::Library && !entries.contains(id));
+        module.bodies().filter(|&(id, _)| shader.target.stage == Stage::Library && !entries.contains(id));
     let visible =
         others.map(|(id, _)| &module.functions[id]).filter(|function| function.linkage == Linkage::External);
     visible.map(|function| unmangled(&module.symbols[function.name]).to_owned()).collect()

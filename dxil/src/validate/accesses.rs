@@ -131,8 +131,11 @@ impl FunctionValidator<'_, '_> {
             refuse!("this buffer is declared without a counter");
         }
         let counts_up = self.constant(inst, 1)? == 1;
-        let is_declared = resource.symbol.is_some() && !self.shader.is_library();
-        if is_declared && *self.shader.counts_up.entry(resource.id).or_insert(counts_up) != counts_up {
+        if resource.symbol.is_none() || self.shader.is_library() {
+            return Ok(());
+        }
+        self.shader.counts_up.resize(self.shader.resources.len(), None);
+        if *self.shader.counts_up[resource.id as usize].get_or_insert(counts_up) != counts_up {
             refuse!("a shader cannot both increment and decrement the counter of one buffer");
         }
         Ok(())

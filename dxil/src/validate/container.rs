@@ -1,6 +1,8 @@
 //! A whole container: its digest, its hash, and the agreement of its parts with its module.
 
-use dxil_container::{Container, Part, PartName, Program, RootSignature, ShaderHash, Signing, Subobject};
+use dxil_container::{
+    Container, Part, PartName, Program, RootSignature, ShaderHash, SignaturePart, Signing, Subobject,
+};
 use dxil_ir::*;
 use dxil_passes::shader::ShaderInfo;
 
@@ -36,7 +38,7 @@ pub fn sign(bytes: &mut [u8]) -> Result<(), Error> {
 fn contents(bytes: &[u8]) -> Result<Container<'_>, Error> {
     let container = Container::parse(bytes)?;
     let program = container.program()?;
-    let (module, objection) = bitcode::read_with_objection(program.bitcode, program.bitcode_offset)?;
+    let (module, objection) = bitcode::read_to_validate(program.bitcode, program.bitcode_offset)?;
     let in_bitcode = |error: Diagnostic| error.or_at(SourcePos::new(program.bitcode_offset));
     let mut shader = ShaderInfo::read(&module).map_err(in_bitcode)?;
     check(&module, &shader, Rigour::Validator).map_err(in_bitcode)?;
@@ -63,13 +65,12 @@ fn contents(bytes: &[u8]) -> Result<Container<'_>, Error> {
                 shader.subobjects = Subobject::parse_all(part)?;
                 agreement(part, &derive(name, &module, &shader))?;
             }
-            (PartName::FEATURES, _) | (PartName::INPUTS | PartName::OUTPUTS, Some(_)) => {
-                agreement(part, &derive(name, &module, &shader))?;
-            }
+            (PartName::FEATURES, _) => agreement(part, &derive(name, &module, &shader))?,
+            (PartName::INPUTS | PartName::OUTPUTS, Some(_)) => signature(part, &module, &shader)?,
             (PartName::PATCH_CONSTANTS, _)
                 if matches!(shader.target.stage, Stage::Hull | Stage::Domain | Stage::Mesh) =>
             {
-                agreement(part, &derive(name, &module, &shader))?;
+                signature(part, &module, &shader)?;
             }
             // The name of the debug file, the application's own data, old reflection.
             _ if matches!(&name.0, b"ILDN" | b"PRIV" | b"RDEF") => {}
@@ -94,6 +95,17 @@ fn agreement(part: Part<'_>, derived: &[u8]) -> Result<()> {
     let message = format!("the {} part does not agree with the module", part.name);
     Err(Diagnostic::new(SourcePos::new(part.offset + same), message)
         .with_help("`dxilc dis` and then `dxilc asm` derive it anew"))
+}
+
+/// DXC's builds for Windows and Linux put the parameters of one register in different orders.
+fn signature(part: Part<'_>, module: &Module, shader: &ShaderInfo) -> Result<()> {
+    let derived = derive(part.name, module, shader);
+    agreement(part, &derived).or_else(|error| {
+        match [part, Part::new(part.name, &derived)].map(SignaturePart::parse) {
+            [Ok(stated), Ok(ours)] if stated != ours && stated.is_equivalent(&ours) => Ok(()),
+            _ => Err(error),
+        }
+    })
 }
 
 /// It may have the layout of an earlier validator than the module names.

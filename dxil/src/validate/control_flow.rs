@@ -3,7 +3,6 @@
 use cranelift_entity::{EntitySet, SecondaryMap};
 use dxil_ir::analysis::{Cfg, Dominators};
 use dxil_ir::*;
-use hashbrown::HashMap;
 
 use super::FunctionValidator;
 
@@ -71,11 +70,17 @@ impl FunctionValidator<'_, '_> {
             bail!(body[dispatch].pos, "`DispatchMesh` must be on every path through the shader");
         }
 
-        let mut completions = HashMap::new();
-        calls_of(DxOp::OutputComplete)
-            .for_each(|call| _ = completions.entry(body.arg(call, 0)).or_insert(call));
+        let mut completions = SecondaryMap::<Inst, Option<Inst>>::new();
+        for call in calls_of(DxOp::OutputComplete) {
+            if let Some(record) = body.arg(call, 0).as_inst() {
+                completions[record].get_or_insert(call);
+            }
+        }
         for inst in body.layout.insts().filter(|_| !completions.is_empty()) {
-            if body.operands(inst).any(|arg| completions.get(&arg).is_some_and(|&done| precedes(done, inst)))
+            if body
+                .operands(inst)
+                .filter_map(|arg| completions[arg.as_inst()?])
+                .any(|done| precedes(done, inst))
             {
                 bail!(body[inst].pos, "this uses a record after `OutputComplete`");
             }

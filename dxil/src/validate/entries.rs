@@ -52,9 +52,9 @@ impl Validator<'_> {
         }
         self.signatures(stage, entry)?;
         match &entry.state {
-            Some(StageState::Geometry { .. }) => geometry(entry),
+            Some(StageState::Geometry { .. }) => geometry(entry, self.is_strict),
             Some(StageState::Hull { .. } | StageState::Domain { .. }) => tessellation(entry),
-            Some(StageState::Mesh { .. }) => mesh(entry),
+            Some(StageState::Mesh { .. }) => mesh(entry, self.is_strict),
             Some(StageState::Node(properties)) => node(properties),
             None if matches!(stage, Stage::Geometry | Stage::Hull | Stage::Domain) => {
                 refuse!("the metadata lacks the properties of a {stage} shader")
@@ -123,14 +123,16 @@ fn threads(entry: &EntryPoint, most: [u32; 3], most_in_all: u32) -> Result<()> {
     within("the number of threads in a group", x * y * z, 1..=most_in_all)
 }
 
-/// The vertices of a `D3D_PRIMITIVE`, or 0 if there is no such primitive.
-pub fn primitive_vertices(primitive: u32) -> u32 {
+/// The vertices of a `D3D_PRIMITIVE`, or 0 for a gap in their numbers. Past the last, Microsoft's validator reads
+/// beyond its table, and so accepts most numbers.
+pub fn primitive_vertices(primitive: u32) -> Option<u32> {
     match primitive {
-        1..=3 => primitive,
-        6 => 4,
-        7 => 6,
-        patch @ 8..=39 => patch - 7,
-        _ => 0,
+        0 | 4 | 5 => Some(0),
+        1..=3 => Some(primitive),
+        6 => Some(4),
+        7 => Some(6),
+        patch @ 8..=39 => Some(patch - 7),
+        _ => None,
     }
 }
 
@@ -138,7 +140,7 @@ fn scalars(elements: &[SignatureElement]) -> u64 {
     elements.iter().map(|element| u64::from(element.rows()) * u64::from(element.columns)).sum()
 }
 
-fn geometry(entry: &EntryPoint) -> Result<()> {
+fn geometry(entry: &EntryPoint, is_strict: bool) -> Result<()> {
     let Some(StageState::Geometry { input_primitive, max_vertices, stream_mask, output_topology, instances }) =
         entry.state
     else {
@@ -151,7 +153,7 @@ fn geometry(entry: &EntryPoint) -> Result<()> {
         scalars(&entry.outputs) * u64::from(max_vertices),
         0..=MOST_GEOMETRY_SCALARS,
     )?;
-    if input_primitive != 0 && primitive_vertices(input_primitive) == 0 {
+    if input_primitive != 0 && primitive_vertices(input_primitive).map_or(is_strict, |count| count == 0) {
         refuse!("there is no input primitive {input_primitive}");
     }
     if stream_mask == 0 || !matches!(output_topology, POINT_LIST | LINE_STRIP | TRIANGLE_STRIP) {
@@ -212,7 +214,7 @@ fn tessellation(entry: &EntryPoint) -> Result<()> {
     }
 }
 
-fn mesh(entry: &EntryPoint) -> Result<()> {
+fn mesh(entry: &EntryPoint, is_strict: bool) -> Result<()> {
     let Some(StageState::Mesh { max_vertices, max_primitives, .. }) = entry.state else { return Ok(()) };
     within("the most vertices", max_vertices, 0..=256)?;
     within("the most primitives", max_primitives, 0..=256)?;
@@ -227,7 +229,8 @@ fn mesh(entry: &EntryPoint) -> Result<()> {
     let bytes = |elements, count: u32| 4 * scalars(elements) * u64::from(count.next_multiple_of(32));
     let output = bytes(&entry.outputs, max_vertices) + bytes(&entry.patch_constants, max_primitives);
     within("the size of the output in bytes", output, 0..=MOST_MESH_OUTPUT_BYTES)?;
-    let total = output + u64::from(entry.payload_size);
+    // In Microsoft's validator, the sum wraps.
+    let total = (output + u64::from(entry.payload_size)) & if is_strict { u64::MAX } else { u32::MAX.into() };
     within("the size of the output and the payload in bytes", total, 0..=MOST_MESH_OUTPUT_AND_PAYLOAD_BYTES)
 }
 

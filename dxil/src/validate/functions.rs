@@ -7,6 +7,7 @@ use dxil_passes::shader::Entry;
 use smallvec::{SmallVec, smallvec};
 
 use super::entries::MOST_MESH_PAYLOAD_BYTES;
+use super::stage_operations::all_written;
 use super::{Validator, refuse};
 
 /// What a function is to the pipeline.
@@ -15,6 +16,13 @@ pub struct Role {
     /// The entry point that it is, or whose patch constants it computes.
     pub entry: Option<usize>,
     pub is_patch_function: bool,
+}
+
+impl Role {
+    /// The signature whose system values the function must write.
+    pub fn outputs(self) -> Side {
+        if self.is_patch_function { Side::Patch } else { Side::Output }
+    }
 }
 
 /// What a function asks of the shader that runs it.
@@ -32,11 +40,16 @@ pub struct Needs {
 pub struct Usage {
     pub needs: Needs,
     pub calls: Vec<(FuncId, SourcePos)>,
+    /// For each of its [outputs](Role::outputs), a bit for each column that it writes.
+    pub written: Vec<u8>,
 }
 
 impl Usage {
-    const NONE: Self =
-        Self { needs: Needs { stages: u16::MAX, derivative: None, group: None }, calls: Vec::new() };
+    const NONE: Self = Self {
+        needs: Needs { stages: u16::MAX, derivative: None, group: None },
+        calls: Vec::new(),
+        written: Vec::new(),
+    };
 }
 
 pub struct FunctionValidator<'v, 'a> {
@@ -81,14 +94,14 @@ impl<'a> Validator<'a> {
         for entry in self.entries {
             let pos = module.functions[entry.function].pos;
             self.meets_needs(entry, entry.function, &usages).map_err(|error| error.or_at(pos))?;
-            match entry.patch_constant_function {
+            let (writer, outputs) = match entry.patch_constant_function {
                 Some(patch) => {
                     self.meets_needs(entry, patch, &usages)?;
-                    self.all_written(patch, &entry.interface, Side::Patch)
+                    (patch, &entry.interface.patch_constants)
                 }
-                None => self.all_written(entry.function, &entry.interface, Side::Output),
-            }
-            .map_err(|error| error.or_at(pos))?;
+                None => (entry.function, &entry.interface.outputs),
+            };
+            all_written(outputs, &usages[writer.index()].written).map_err(|error| error.or_at(pos))?;
         }
         Ok(())
     }
@@ -198,7 +211,7 @@ impl<'a> Validator<'a> {
     }
 
     fn meets_needs(&self, entry: &Entry, function: FuncId, usages: &[Usage]) -> Result<()> {
-        let (stage, Usage { needs, calls }) = (entry.stage(), &usages[function.index()]);
+        let (stage, Usage { needs, calls, .. }) = (entry.stage(), &usages[function.index()]);
         let is_unfit =
             |&&(callee, _): &&(FuncId, _)| usages[callee.index()].needs.stages >> stage as u16 & 1 == 0;
         if let Some(&(callee, pos)) = calls.iter().find(is_unfit) {

@@ -27,8 +27,8 @@ impl Validator<'_> {
                 },
                 "dx.typeAnnotations" => named.nodes.iter().try_for_each(|&list| self.annotations(list))?,
                 "dx.entryPoints" => self.entry_tags(&named.nodes)?,
-                "dx.resources" => named.nodes.iter().try_for_each(|&lists| self.resource_tags(lists))?,
-                "dx.shaderModel"
+                "dx.resources"
+                | "dx.shaderModel"
                 | "dx.viewIdState"
                 | "dx.dxrPayloadAnnotations"
                 | "llvm.ident"
@@ -37,6 +37,13 @@ impl Validator<'_> {
                 shader::ROOT_SIGNATURE | shader::SUBOBJECTS | shader::LAYOUTS if self.is_strict => {}
                 unknown => bail!(pos(), "DXIL has no `!{unknown}`"),
             }
+        }
+        let resources = shader::resource_lists(module);
+        self.resource_tags(resources)?;
+        if self.is_strict && module.named_metadata("dx.resources").first().unwrap_or(&Md::NULL) != &resources
+        {
+            let pos = module.metadata.pos(module.named_metadata("dx.entryPoints")[0]);
+            bail!(pos, "the first entry point must repeat the node of `!dx.resources`");
         }
         if model > ShaderModel::LATEST {
             refuse!("shader model {model} is newer than {}, the newest that is known", ShaderModel::LATEST);

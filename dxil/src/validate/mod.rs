@@ -20,10 +20,8 @@ mod tags;
 mod types;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
-use dxil_container::Side;
 use dxil_ir::*;
 use dxil_passes::shader::{Entry, Resource, ShaderFlags, ShaderInfo};
-use hashbrown::HashMap;
 
 pub use container::{container, sign};
 
@@ -72,8 +70,7 @@ pub(crate) fn check(module: &Module, shader: &ShaderInfo, rigour: Rigour) -> Res
         noted_constants: EntitySet::new(),
         checked_structs: EntitySet::new(),
         passed_structs: EntitySet::new(),
-        counts_up: HashMap::new(),
-        written: HashMap::new(),
+        counts_up: Vec::new(),
     };
     let at = |name| {
         move |error: Diagnostic| {
@@ -85,6 +82,9 @@ pub(crate) fn check(module: &Module, shader: &ShaderInfo, rigour: Rigour) -> Res
     validator.resources().map_err(at("dx.resources"))?;
     validator.functions()?;
     validator.globals()?;
+    if rigour == Rigour::Specification {
+        validator.float_widths()?;
+    }
     if rigour != Rigour::Compiled {
         validator.flags(shader.flags).map_err(at("dx.entryPoints"))?;
     }
@@ -118,9 +118,7 @@ struct Validator<'a> {
     checked_structs: EntitySet<Type>,
     passed_structs: EntitySet<Type>,
     /// For a UAV's id, whether its counter is incremented or decremented.
-    counts_up: HashMap<u32, bool>,
-    /// For a function and a system value that it writes, a bit for each column.
-    written: HashMap<(FuncId, Side, usize), u8>,
+    counts_up: Vec<Option<bool>>,
 }
 
 impl Validator<'_> {

@@ -1,8 +1,9 @@
 //! The resources that a shader declares, and their registers.
 
+use std::collections::BinaryHeap;
+
 use dxil_ir::*;
 use dxil_passes::shader::{ComponentType, Resource, ResourceClass, ResourceKind};
-use smallvec::SmallVec;
 
 use super::{Validator, refuse};
 
@@ -108,20 +109,26 @@ impl Validator<'_> {
     }
 
     fn overlaps(&self, of_class: &[Resource]) -> Result<()> {
-        let is_bound = |resource: &&Resource| !(self.is_library() && resource.lower_bound == UNBOUND);
-        let mut ordered: SmallVec<[&Resource; 16]> = of_class.iter().filter(is_bound).collect();
-        ordered.sort_unstable_by_key(|resource| (resource.space, resource.lower_bound, resource.id));
-        match ordered
-            .windows(2)
-            .find(|pair| pair[0].space == pair[1].space && pair[0].upper_bound() >= pair[1].lower_bound)
-        {
-            Some(pair) => {
-                let message = format!("{} overlaps {}", self.describe(pair[1]), self.describe(pair[0]));
-                Err(Diagnostic::new(SourcePos::NONE, message)
-                    .with_help("give each resource registers of its own"))
-            }
-            None => Ok(()),
+        let is_before = |a: &Resource, b: &Resource| {
+            (a.space, a.lower_bound.max(a.upper_bound())) < (b.space, b.lower_bound)
+        };
+        if of_class.is_sorted_by(is_before) {
+            return Ok(());
         }
+        let bound =
+            of_class.iter().filter(|resource| !(self.is_library() && resource.lower_bound == UNBOUND));
+        // A heap sorts with a tenth of the machine code.
+        let starts: BinaryHeap<_> =
+            bound.map(|resource| (resource.space, resource.lower_bound, resource.id)).collect();
+        for pair in starts.into_sorted_vec().windows(2) {
+            let [first, second] = [pair[0], pair[1]].map(|(.., id)| &of_class[id as usize]);
+            if first.space == second.space && first.upper_bound() >= second.lower_bound {
+                let message = format!("{} overlaps {}", self.describe(second), self.describe(first));
+                return Err(Diagnostic::new(SourcePos::NONE, message)
+                    .with_help("give each resource registers of its own"));
+            }
+        }
+        Ok(())
     }
 
     /// Names a resource in an error.

@@ -5,7 +5,6 @@ use dxil_container::{
 };
 use dxil_ir::*;
 use dxil_passes::shader::shader_kind;
-use hashbrown::HashSet;
 
 use super::{Validator, refuse};
 
@@ -117,13 +116,9 @@ fn has_fitting_type(element: &SignatureElement) -> bool {
 /// The rules on the semantics of a signature as a whole.
 fn semantics(elements: &[SignatureElement]) -> Result<()> {
     use SemanticKind::*;
-    let mut seen = HashSet::new();
     let mut distance_rows = [0u32; STREAMS as usize];
-    for element in elements {
-        let name = semantic(element).to_ascii_uppercase();
-        if let Some(index) =
-            element.indices.iter().find(|&&index| !seen.insert((element.stream, name.clone(), index)))
-        {
+    for (place, element) in elements.iter().enumerate() {
+        if let Some(index) = repeated_index(element, &elements[..place]) {
             refuse!("the semantic `{}{index}` is used twice", element.name);
         }
         if let (ClipDistance | CullDistance, Some(first)) = (element.kind, element.register) {
@@ -151,6 +146,19 @@ fn semantics(elements: &[SignatureElement]) -> Result<()> {
         refuse!("of two `SV_Barycentrics`, exactly one must be `noperspective`");
     }
     Ok(())
+}
+
+/// The elements have been placed in registers, so there are few.
+fn repeated_index(element: &SignatureElement, earlier: &[SignatureElement]) -> Option<u32> {
+    let indices = &element.indices;
+    let namesakes = earlier.iter().filter(|other| {
+        other.stream == element.stream && semantic(other).eq_ignore_ascii_case(semantic(element))
+    });
+    let own =
+        (0..indices.len()).filter(|&row| indices[..row].contains(&indices[row])).map(|row| &indices[row]);
+    own.chain(namesakes.flat_map(|other| &other.indices).filter(|index| indices.contains(index)))
+        .next()
+        .copied()
 }
 
 /// A conservative depth is compared with the position's, so both must be taken at the same place.

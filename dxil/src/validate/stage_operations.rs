@@ -8,7 +8,7 @@ use dxil_ir::*;
 
 use super::entries::primitive_vertices;
 use super::signatures::is_interpolated;
-use super::{FunctionValidator, Validator, refuse};
+use super::{FunctionValidator, refuse};
 
 impl<'a> FunctionValidator<'_, 'a> {
     pub(super) fn signature_access(&mut self, inst: Inst, op: DxOp) -> Result<()> {
@@ -73,8 +73,9 @@ impl<'a> FunctionValidator<'_, 'a> {
         }
         // Microsoft's validator lets one column too many pass.
         self.below(inst, 2, column, u64::from(element.columns) + u64::from(!self.shader.is_strict))?;
-        if side != Side::Input && element.kind != SemanticKind::Arbitrary {
-            *self.shader.written.entry((self.function, side, id as usize)).or_default() |= 1 << column.min(7);
+        if side == self.role.outputs() && element.kind != SemanticKind::Arbitrary {
+            self.usage.written.resize(elements.len(), 0);
+            self.usage.written[id as usize] |= 1 << column.min(7);
         }
         Ok(element)
     }
@@ -82,7 +83,9 @@ impl<'a> FunctionValidator<'_, 'a> {
     fn vertex(&self, load: Inst, entry: &EntryPoint) -> Result<()> {
         let vertex = self.body.arg(load, 3);
         let count = match entry.state {
-            Some(StageState::Geometry { input_primitive, .. }) => primitive_vertices(input_primitive),
+            Some(StageState::Geometry { input_primitive, .. }) => {
+                primitive_vertices(input_primitive).unwrap_or(u32::MAX)
+            }
             Some(
                 StageState::Hull { input_control_points, .. }
                 | StageState::Domain { input_control_points, .. },
@@ -116,16 +119,13 @@ impl<'a> FunctionValidator<'_, 'a> {
     }
 }
 
-impl Validator<'_> {
-    /// Checks that `function` has written every column of the system values on one side.
-    pub(super) fn all_written(&self, function: FuncId, entry: &EntryPoint, side: Side) -> Result<()> {
-        for (id, element) in entry.signatures()[side as usize].iter().enumerate() {
-            let written = self.written.get(&(function, side, id)).copied().unwrap_or(0);
-            let is_optional = matches!(element.kind, SemanticKind::Arbitrary | SemanticKind::Target);
-            if !is_optional && written != (1 << element.columns.min(4)) - 1 {
-                refuse!("not all of the output `{}` is written", element.name);
-            }
+/// Checks that each system value among `outputs` has a bit in `written` for every column.
+pub fn all_written(outputs: &[SignatureElement], written: &[u8]) -> Result<()> {
+    for (id, element) in outputs.iter().enumerate() {
+        let is_optional = matches!(element.kind, SemanticKind::Arbitrary | SemanticKind::Target);
+        if !is_optional && written.get(id) != Some(&((1 << element.columns.min(4)) - 1)) {
+            refuse!("not all of the output `{}` is written", element.name);
         }
-        Ok(())
     }
+    Ok(())
 }

@@ -41,10 +41,10 @@ impl Validator<'_> {
             (WAVE_SIZE, _) => self.needs_model("a wave size", 6),
             (WAVE_SIZE_RANGE, _) => self.needs_model("a range of wave sizes", 8),
             (AUTOMATIC_SPACE, _) if !self.module.metadata.operands(value).is_empty() => Ok(()),
-            // Sizes of a ray's data.
-            (6 | 7, _) if self.module.md_as_bits(value).is_some() => Ok(()),
-            // Flags, the kind of shader, and a root signature.
-            (0 | 8 | 12, _) => Ok(()),
+            // Sizes of a ray's data, and the kind of shader.
+            (6..=8, _) if self.module.md_as_bits(value).is_some() => Ok(()),
+            // Flags, and a root signature.
+            (0 | 12, _) => Ok(()),
             // The state of each stage.
             (1, Stage::Geometry)
             | (2, Stage::Domain)
@@ -73,8 +73,13 @@ impl Validator<'_> {
             _ => false,
         };
         let is_parameter = |&record: &Md| match *metadata.operands(record) {
-            [qualifier, properties, _] => {
-                module.md_as_bits(qualifier).is_some()
+            [qualifier, properties, indices] => {
+                is_node(indices)
+                    && metadata
+                        .operands(indices)
+                        .iter()
+                        .chain([&qualifier])
+                        .all(|&md| module.md_as_bits(md).is_some())
                     && metadata.operands(properties).chunks(2).all(is_property)
             }
             _ => false,

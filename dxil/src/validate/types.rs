@@ -25,7 +25,7 @@ impl Validator<'_> {
     fn member_type(&mut self, ty: Type) -> Result<()> {
         let module = self.module;
         match &module.types[ty] {
-            TypeData::Float(_) => Ok(()),
+            TypeData::Float(..=64) => Ok(()),
             TypeData::Int(_) => self.integer_width(ty),
             // In a library, Microsoft's validator overlooks an array of pointers.
             TypeData::Array(element, _)
@@ -56,6 +56,14 @@ impl Validator<'_> {
             None | Some(1 | 8 | 16 | 32 | 64) => Ok(()),
             Some(bits) => refuse!("DXIL has no integers of {bits} bits"),
         }
+    }
+
+    pub(super) fn float_widths(&self) -> Result<()> {
+        let types = &self.module.types;
+        if types.iter().any(|ty| matches!(types[ty], TypeData::Float(65..))) {
+            refuse!("DXIL has no floats of more than 64 bits");
+        }
+        Ok(())
     }
 
     /// What is left of `ty` without the arrays around it.

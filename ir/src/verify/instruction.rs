@@ -201,7 +201,7 @@ impl Verifier<'_> {
     }
 
     pub(super) fn is_floats(&self, ty: Type) -> bool {
-        self.module.types.scalar(ty).is_float()
+        matches!(self.module.types[self.module.types.scalar(ty)], TypeData::Float(_))
     }
 
     /// Whether `ty` is `scalar`, or a vector of it when `shape` is one of that length.

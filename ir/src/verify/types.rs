@@ -3,7 +3,7 @@
 use cranelift_entity::EntityRef;
 
 use super::{Verifier, refuse};
-use crate::{Result, TargetType, Type, TypeData, Types, limits};
+use crate::{Form, Result, TargetType, Type, TypeData, Types, limits};
 
 impl Verifier<'_> {
     /// Checks the type of an operand, a result or a parameter.
@@ -56,6 +56,8 @@ impl Verifier<'_> {
         let name = module.display_type(ty);
         let leaves = match module.types[ty] {
             TypeData::Token | TypeData::Int(1..=limits::INTEGER_BITS) | TypeData::Float(16 | 32 | 64) => 1,
+            // Microsoft's validator lets these pass in arithmetic, so ours must get to see them.
+            TypeData::Float(80 | 128) if module.form == Form::Dxil => 1,
             TypeData::Int(bits) | TypeData::Float(bits) => {
                 refuse!(
                     "a number of {bits} bits is not supported: integers have 1 to {}",

@@ -40,17 +40,11 @@ const WAVE_SIZE_RANGE: u32 = 23;
 pub(super) fn read_entries(module: &Module, stage: Stage) -> Result<(ShaderFlags, Vec<Entry>)> {
     let fields = |&node: &Md| Fields::new(module, node, "an entry point");
     let records = module.named_metadata("dx.entryPoints");
-    if let Some(&first) = records.first()
-        && let &[function, _, _, resources, ..] = module.metadata.operands(first)
+    if let Some(&first) = records.first().filter(|_| stage == Stage::Library)
+        && module.metadata.operands(first).first() != Some(&Md::NULL)
     {
-        // Microsoft's validator takes the resources from here.
         let pos = module.metadata.pos(first);
-        if resources != all_resources(module) {
-            bail!(pos, "the first entry point must repeat the node of `!dx.resources`");
-        }
-        if stage == Stage::Library && function != Md::NULL {
-            bail!(pos, "a library's first entry point stands for the library, and has no function");
-        }
+        bail!(pos, "a library's first entry point stands for the library, and has no function");
     }
     match (stage, records) {
         // A library's first record is for the library itself.
@@ -186,10 +180,6 @@ impl Entry {
     }
 }
 
-fn all_resources(module: &Module) -> Md {
-    module.named_metadata("dx.resources").first().copied().unwrap_or(Md::NULL)
-}
-
 fn flag_tags(module: &mut Module, flags: ShaderFlags) -> List {
     let mut tags = List::default();
     if !flags.is_empty() {
@@ -200,7 +190,7 @@ fn flag_tags(module: &mut Module, flags: ShaderFlags) -> List {
 
 /// Sets `!dx.entryPoints`, which also points at `!dx.resources`.
 pub(crate) fn write_entries(module: &mut Module, target: Target, flags: ShaderFlags, entries: &[Entry]) {
-    let resources = all_resources(module);
+    let resources = module.named_metadata("dx.resources").first().copied().unwrap_or(Md::NULL);
     let nodes = if target.stage == Stage::Library {
         let own = node!(module; Md::NULL, "", Md::NULL, resources, flag_tags(module, flags).finish(module));
         let rest = entries.iter().map(|entry| entry.write(module, target, ShaderFlags::empty(), Md::NULL));

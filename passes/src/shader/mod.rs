@@ -20,7 +20,7 @@ use fields::Fields;
 pub use flags::ShaderFlags;
 pub use layouts::{LAYOUTS, Layouts, TYPE_ANNOTATIONS};
 pub use requirements::Requirements;
-pub use resources::{Resource, read_resources, scalar_type, write_resources};
+pub use resources::{Resource, read_resources, resource_lists, scalar_type, write_resources};
 pub use subobjects::write_subobjects;
 
 /// The named metadata that holds a root signature's bytes.

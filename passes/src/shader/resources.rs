@@ -2,7 +2,7 @@
 
 use dxil_container::{Binding, ComponentType, FeedbackKind, ResourceClass, ResourceKind, SamplerKind};
 use dxil_ir::{
-    AddressSpace, Const, ConstKind, GlobalId, Md, Module, Result, StructType, Symbol, Type, TypeData,
+    AddressSpace, Const, ConstKind, Form, GlobalId, Md, Module, Result, StructType, Symbol, Type, TypeData,
 };
 
 use super::fields::{Fields, List, node};
@@ -57,6 +57,8 @@ const ELEMENT_TYPE: u32 = 0;
 const STRIDE: u32 = 1;
 const FEEDBACK_KIND: u32 = 2;
 const ATOMIC64: u32 = 3;
+
+const INVALID_SAMPLER: u32 = 3;
 
 impl Resource {
     /// The [`range_size`](Self::range_size) of an unbounded array.
@@ -127,10 +129,12 @@ impl Resource {
             ResourceKind::StructuredBuffer => resource.stride = detail,
             ResourceKind::CBuffer | ResourceKind::TBuffer => resource.size = detail,
             ResourceKind::Sampler if bit(15) => resource.sampler = SamplerKind::Comparison,
-            _ if kind.is_feedback() => resource.feedback = FeedbackKind::from_code(detail)?,
+            _ if kind.is_feedback() => {
+                resource.feedback = FeedbackKind::from_code(detail).unwrap_or_default()
+            }
             _ if kind.is_typed() => {
                 let [component, count, samples, _] = detail.to_le_bytes();
-                resource.component = ComponentType::from_code(component.into())?;
+                resource.component = ComponentType::from_code(component.into()).unwrap_or_default();
                 (resource.component_count, resource.sample_count) = (count, samples.into());
             }
             _ => {}
@@ -247,14 +251,18 @@ impl Resource {
                 resource.rasterizer_ordered = fields.bool()?;
             }
             ResourceClass::CBuffer => resource.size = fields.u32()?,
-            ResourceClass::Sampler => resource.sampler = fields.code(SamplerKind::from_code)?,
+            ResourceClass::Sampler => resource.sampler = fields.code(sampler_kind)?,
         }
         fields.node()?.tagged(|tag, value| {
             match tag {
                 _ if class == ResourceClass::CBuffer => {}
-                ELEMENT_TYPE => resource.component = value.code(ComponentType::from_code)?,
+                ELEMENT_TYPE => {
+                    resource.component = ComponentType::from_code(value.u32()?).unwrap_or_default()
+                }
                 STRIDE => resource.stride = value.u32()?,
-                FEEDBACK_KIND => resource.feedback = value.code(FeedbackKind::from_code)?,
+                FEEDBACK_KIND if resource.kind.is_feedback() => {
+                    resource.feedback = value.code(FeedbackKind::from_code)?
+                }
                 ATOMIC64 => resource.atomic64 = value.bool()?,
                 _ => {}
             }
@@ -293,6 +301,11 @@ impl Resource {
     }
 }
 
+/// Microsoft's validator refuses only the number that it has for "invalid", and takes the rest as the default.
+fn sampler_kind(code: u32) -> Option<SamplerKind> {
+    (code != INVALID_SAMPLER).then(|| SamplerKind::from_code(code).unwrap_or_default())
+}
+
 /// The IR type that holds a `component`.
 pub fn scalar_type(component: ComponentType) -> Type {
     match (component.is_float(), component.bits()) {
@@ -319,10 +332,20 @@ pub fn write_resources(module: &mut Module, resources: &[Resource]) {
     module.set_named_metadata("dx.resources", vec![all]);
 }
 
-/// The resources in `!dx.resources`: SRVs, UAVs, cbuffers, then samplers.
+/// The node that lists the resources. Once there are entry points, consumers take it from the first of them.
+pub fn resource_lists(module: &Module) -> Md {
+    let listed = match module.named_metadata("dx.entryPoints").first() {
+        Some(&entry) if module.form == Form::Dxil => module.metadata.operands(entry).get(3),
+        _ => module.named_metadata("dx.resources").first(),
+    };
+    listed.copied().unwrap_or(Md::NULL)
+}
+
+/// The resources in [`resource_lists`]: SRVs, UAVs, cbuffers, then samplers.
 pub fn read_resources(module: &Module) -> Result<Vec<Resource>> {
     let mut resources = Vec::new();
-    if let Some(&all) = module.named_metadata("dx.resources").first() {
+    let all = resource_lists(module);
+    if all != Md::NULL {
         let mut lists = Fields::new(module, all, "a resource");
         for &class in ResourceClass::ALL {
             let mut list = lists.node()?;

@@ -6,6 +6,7 @@ use codes::attribute;
 /// Every function that names a list gets a copy of it, so its size needs a bound.
 const MOST_PER_LIST: usize = 4096;
 
+#[derive(Default)]
 struct Group {
     slot: u64,
     keywords: Attributes,
@@ -14,7 +15,8 @@ struct Group {
 
 #[derive(Default)]
 pub struct Tables {
-    groups: HashMap<u64, Group>,
+    /// By id. Writers count from 1.
+    groups: Vec<Group>,
     lists: Vec<Vec<u64>>,
 }
 
@@ -23,7 +25,7 @@ impl Tables {
     pub fn apply(&self, list: u64, function: &mut Function, record: &Record<'_>) -> Result<()> {
         let Some(index) = list.checked_sub(1) else { return Ok(()) };
         let list = usize::try_from(index).ok().and_then(|index| self.lists.get(index));
-        for group in list.into_iter().flatten().filter_map(|id| self.groups.get(id)) {
+        for group in list.into_iter().flatten().filter_map(|&id| self.groups.get(usize::try_from(id).ok()?)) {
             if group.slot == attribute::FUNCTION_SLOT {
                 function.attributes |= group.keywords;
                 function.properties.extend_from_slice(&group.properties);
@@ -43,8 +45,11 @@ impl Tables {
 impl Reader {
     pub(super) fn attribute_groups(&mut self, records: &Records) -> Result<()> {
         for mut record in records.iter().filter(|record| record.code == attribute::GROUP) {
-            let (id, slot) = (record.take()?, record.take()?);
-            let mut group = Group { slot, keywords: Attributes::empty(), properties: Vec::new() };
+            let (id, slot) = (record.take_u32()? as usize, record.take()?);
+            if id > records.heads.len() + MOST_PER_LIST {
+                return Err(record.error("has an id far past the number of attribute groups"));
+            }
+            let mut group = Group { slot, ..Group::default() };
             while let Some(kind) = record.optional() {
                 match kind {
                     attribute::KEYWORD => group.keywords |= keyword(&mut record)?,
@@ -56,7 +61,9 @@ impl Reader {
                     _ => return Err(record.error("has a kind of attribute that LLVM 3.7 lacks")),
                 }
             }
-            self.attributes.groups.insert(id, group);
+            let groups = &mut self.attributes.groups;
+            groups.resize_with(groups.len().max(id + 1), Group::default);
+            groups[id] = group;
         }
         Ok(())
     }

@@ -5,6 +5,8 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 use super::*;
 use codes::inst;
 
+const NEVER_DEFINED: &str = "an instruction uses a value that is never defined";
+
 /// What a call of a function becomes.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Callee {
@@ -38,16 +40,17 @@ impl Reader {
             }
             let body = Body::new(params.iter().map(|param| param.ty));
             self.values.extend((0..params.len() as u32).map(Value::param));
-            let (blocks, insts, awaited) = (Vec::new(), Vec::new(), HashMap::new());
+            let own_ids = self.values.len()..self.values.len() + scope.room();
             let reader = BodyReader {
                 reader: self,
                 callees: &callees,
                 called: &mut called,
                 body,
-                blocks,
+                blocks: Vec::new(),
                 finished: 0,
-                insts,
-                awaited,
+                insts: Vec::new(),
+                own_ids,
+                awaited: Vec::new(),
             };
             self.module.functions[function].body = Some(Box::new(reader.read(scope)?));
             self.values.truncate(values);
@@ -75,8 +78,10 @@ pub struct BodyReader<'r> {
     /// The number of blocks that have their terminator.
     finished: usize,
     insts: Vec<Option<Inst>>,
-    /// Instructions that have been used but not yet defined, by their id.
-    awaited: HashMap<u32, Inst>,
+    /// The ids that the body has room to define.
+    own_ids: Range<usize>,
+    /// For each of those, the stand-in of an instruction that has been used but not yet defined.
+    awaited: Vec<Option<Inst>>,
 }
 
 impl BodyReader<'_> {
@@ -104,8 +109,8 @@ impl BodyReader<'_> {
         if self.blocks.is_empty() || self.finished < self.blocks.len() {
             bail!(scope.pos, "a function ends before its last block does");
         }
-        if let Some(pos) = self.awaited.values().map(|&inst| self.body[inst].pos).min() {
-            bail!(pos, "an instruction uses a value that is never defined");
+        if let Some(pos) = self.awaited.iter().flatten().next().map(|&inst| self.body[inst].pos) {
+            bail!(pos, "{NEVER_DEFINED}");
         }
         Ok(self.body)
     }
@@ -133,8 +138,8 @@ impl BodyReader<'_> {
     /// Adds the instruction that a record stands for, and gives its result the next id.
     fn append(&mut self, data: InstData, args: &[Value], record: &Record<'_>) -> Result<Inst> {
         let has_result = data.ty != Type::VOID;
-        let awaited =
-            if has_result && !self.awaited.is_empty() { self.awaited.remove(&self.next_id()) } else { None };
+        let slot = self.awaited.get_mut(self.reader.values.len() - self.own_ids.start);
+        let awaited = slot.filter(|_| has_result).and_then(Option::take);
         if awaited.is_some_and(|awaited| self.body[awaited].ty != data.ty) {
             return Err(record.error("defines a value that was used with another type"));
         }
@@ -176,18 +181,24 @@ impl BodyReader<'_> {
     }
 
     /// The value with this `id`, which has the type `ty` if it is still to come.
-    pub fn value_at(&mut self, id: u32, ty: Type, pos: SourcePos) -> Value {
-        self.reader.values.get(id as usize).copied().unwrap_or_else(|| {
-            let mut stand_in = InstData::new(Op::Unreachable, ty);
-            stand_in.pos = pos;
-            (*self.awaited.entry(id).or_insert_with(|| self.body.create(stand_in, &[]))).into()
-        })
+    pub fn value_at(&mut self, id: u32, ty: Type, pos: SourcePos) -> Result<Value> {
+        if let Some(&value) = self.reader.values.get(id as usize) {
+            return Ok(value);
+        }
+        if !self.own_ids.contains(&(id as usize)) {
+            bail!(pos, "{NEVER_DEFINED}");
+        }
+        let index = id as usize - self.own_ids.start;
+        self.awaited.resize(self.awaited.len().max(index + 1), None);
+        let mut stand_in = InstData::new(Op::Unreachable, ty);
+        stand_in.pos = pos;
+        Ok((*self.awaited[index].get_or_insert_with(|| self.body.create(stand_in, &[]))).into())
     }
 
     /// Takes an operand whose type follows from the rest of the record.
     pub fn value(&mut self, record: &mut Record<'_>, ty: Type) -> Result<Value> {
         let id = self.next_id().wrapping_sub(record.take()? as u32);
-        Ok(self.value_at(id, ty, record.pos))
+        self.value_at(id, ty, record.pos)
     }
 
     /// Takes an operand, which is followed by its type if it is still to come.
@@ -195,7 +206,7 @@ impl BodyReader<'_> {
         let id = self.next_id().wrapping_sub(record.take()? as u32);
         match self.reader.values.get(id as usize) {
             Some(&value) => Ok(value),
-            None => Ok(self.value_at(id, self.reader.ty(record)?, record.pos)),
+            None => self.value_at(id, self.reader.ty(record)?, record.pos),
         }
     }
 }

@@ -17,6 +17,13 @@ impl BodyReader<'_> {
             inst::ALLOCA => self.alloca(record, args)?,
             inst::GEP => self.address(record, args)?,
             inst::LOAD | inst::STORE | inst::ATOMIC_RMW | inst::CMPXCHG => self.access(record, args)?,
+            inst::ATOMIC_LOAD | inst::ATOMIC_STORE => {
+                self.reader.lose(record.pos, "an atomic load or store");
+                // It is a plain one, followed by an ordering and a scope.
+                record.code = if record.code == inst::ATOMIC_LOAD { inst::LOAD } else { inst::STORE };
+                record.operands = &record.operands[..record.operands.len().saturating_sub(2)];
+                self.access(record, args)?
+            }
             inst::PHI => self.phi(record, args)?,
             _ => InstData::new(self.terminator(record, args)?, Type::VOID),
         }))
@@ -94,8 +101,11 @@ impl BodyReader<'_> {
         }
 
         let types = &mut self.reader.module.types;
-        let (is_float, code, flags) =
-            (types.scalar(ty).is_float(), record.take()?, record.optional().unwrap_or(0));
+        let (is_float, code, flags) = (
+            matches!(types[types.scalar(ty)], TypeData::Float(_)),
+            record.take()?,
+            record.optional().unwrap_or(0),
+        );
         let mut data = if record.code == inst::COMPARE {
             let op = if is_float {
                 Op::FCmp(record.look_up(FloatPredicate::ALL, code, "predicate")?)
@@ -233,7 +243,7 @@ impl BodyReader<'_> {
         let ty = self.reader.ty(record)?;
         while let Some(distance) = record.optional() {
             let id = self.next_id().wrapping_sub(codes::unfold_sign(distance) as u32);
-            args.extend([self.value_at(id, ty, record.pos), self.block(record)?]);
+            args.extend([self.value_at(id, ty, record.pos)?, self.block(record)?]);
         }
         Ok(InstData::new(Op::Phi, ty))
     }

@@ -9,6 +9,9 @@ use codes::metadata;
 const FORCE_CASE: u64 = 5;
 const OPTIMISER_ATTACHMENTS: [&str; 4] = ["tbaa", "range", "alias.scope", "noalias"];
 
+/// The id that the module gives each kind of attachment that DXIL allows: those that we keep, then the optimiser's.
+pub type AttachmentIds = [Option<u64>; Attachment::ALL.len() + OPTIMISER_ATTACHMENTS.len()];
+
 impl Reader {
     pub(super) fn metadata(&mut self, records: &Records) -> Result<()> {
         // A node may name later ones, so all get their ids first.
@@ -74,9 +77,9 @@ impl Reader {
                     let is_named = |known: &str| {
                         known.len() == name.len() && known.bytes().map(u64::from).eq(name.iter().copied())
                     };
-                    let kind = Attachment::ALL.into_iter().find(|kind| is_named(kind.name()));
-                    if kind.is_some() || OPTIMISER_ATTACHMENTS.into_iter().any(is_named) {
-                        self.attachment_kinds.insert(id, kind);
+                    let kept = Attachment::ALL.into_iter().map(Attachment::name);
+                    if let Some(index) = kept.chain(OPTIMISER_ATTACHMENTS).position(is_named) {
+                        self.attachment_ids[index] = Some(id);
                     }
                 }
                 _ => {}
@@ -101,10 +104,12 @@ impl Reader {
             let Some(inst) = record.pick(insts, "instruction")? else { continue };
             while let Some(kind) = record.optional() {
                 let node = record.pick(&self.metadata, "metadata")?;
-                let is_allowed = match self.attachment_kinds.get(&kind) {
-                    Some(&Some(kind)) => attach(&self.module, &mut body[inst], kind, node),
-                    other => other.is_some(),
-                };
+                let is_allowed =
+                    self.attachment_ids.iter().position(|&id| id == Some(kind)).is_some_and(|index| {
+                        Attachment::ALL
+                            .get(index)
+                            .is_none_or(|&kind| attach(&self.module, &mut body[inst], kind, node))
+                    });
                 if !is_allowed {
                     self.object(
                         body[inst].pos,

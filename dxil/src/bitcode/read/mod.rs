@@ -12,7 +12,6 @@ mod types;
 use std::ops::Range;
 
 use dxil_ir::*;
-use hashbrown::HashMap;
 
 use super::codes::{self, Attachment, block};
 use super::stream::{Entry, Record, Scope, StreamReader};
@@ -33,11 +32,17 @@ pub fn read(bitcode: &[u8]) -> Result<Module> {
 /// # Errors
 /// As [`read`].
 pub fn read_at(bitcode: &[u8], origin: usize) -> Result<Module> {
-    read_with_objection(bitcode, origin).map(|(module, _)| module)
+    let reader = read_all(bitcode, origin)?;
+    reader.loss.map_or(Ok(reader.module), Err)
 }
 
-/// As [`read_at`], and also gives the first thing that was dropped though a valid shader cannot have it.
-pub(crate) fn read_with_objection(bitcode: &[u8], origin: usize) -> Result<(Module, Option<Diagnostic>)> {
+/// As [`read_at`], but the module may only resemble the bitcode. Also gives the first thing that was dropped
+/// though a valid shader cannot have it.
+pub(crate) fn read_to_validate(bitcode: &[u8], origin: usize) -> Result<(Module, Option<Diagnostic>)> {
+    read_all(bitcode, origin).map(|reader| (reader.module, reader.objection))
+}
+
+fn read_all(bitcode: &[u8], origin: usize) -> Result<Reader> {
     let start = SourcePos::new(origin);
     if bitcode.len() > limits::INPUT_BYTES {
         bail!(start, "the bitcode is larger than {} MiB", limits::INPUT_BYTES >> 20);
@@ -52,7 +57,7 @@ pub(crate) fn read_with_objection(bitcode: &[u8], origin: usize) -> Result<(Modu
         types: Vec::new(),
         values: Vec::with_capacity(256),
         metadata: Vec::new(),
-        attachment_kinds: HashMap::with_capacity(14),
+        attachment_ids: Default::default(),
         attributes: attributes::Tables::default(),
         extents: constants::Extents::default(),
         prototypes: Vec::new(),
@@ -61,11 +66,12 @@ pub(crate) fn read_with_objection(bitcode: &[u8], origin: usize) -> Result<(Modu
         has_triple: false,
         has_version: false,
         objection: None,
+        loss: None,
         records: Records { heads: Vec::with_capacity(128), operands: Vec::with_capacity(1024) },
         text: Vec::with_capacity(128),
     };
     reader.module(scope).and_then(|()| verify(&mut reader.module)).map_err(|error| error.or_at(start))?;
-    Ok((reader.module, reader.objection))
+    Ok(reader)
 }
 
 struct Reader {
@@ -75,8 +81,7 @@ struct Reader {
     types: Vec<Type>,
     values: Vec<Value>,
     metadata: Vec<Md>,
-    /// The kinds of attachment that DXIL allows. Those that only guide an optimiser are `None`.
-    attachment_kinds: HashMap<u64, Option<Attachment>>,
+    attachment_ids: metadata::AttachmentIds,
     attributes: attributes::Tables,
     extents: constants::Extents,
     /// The functions whose bodies follow, in order.
@@ -86,7 +91,10 @@ struct Reader {
     layout: DataLayout,
     has_triple: bool,
     has_version: bool,
+    /// The first thing that was dropped, and that makes the shader invalid.
     objection: Option<Diagnostic>,
+    /// The first thing that a valid shader can have, but that the IR cannot hold exactly.
+    loss: Option<Diagnostic>,
     // Buffers that are used again and again.
     records: Records,
     text: Vec<u8>,
@@ -278,6 +286,12 @@ impl Reader {
     #[cold]
     fn object(&mut self, pos: SourcePos, message: &str) {
         self.objection.get_or_insert_with(|| Diagnostic::new(pos, message));
+    }
+
+    #[cold]
+    fn lose(&mut self, pos: SourcePos, what: &str) {
+        let message = format!("{what} is not supported: no compiler of shaders writes one");
+        self.loss.get_or_insert(Diagnostic::new(pos, message));
     }
 
     fn ty(&self, record: &mut Record<'_>) -> Result<Type> {

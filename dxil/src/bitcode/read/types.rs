@@ -23,6 +23,9 @@ impl Reader {
             };
             let data = type_data(&mut record, &mut part)?;
             self.check_parts(&data, &parts, &whole)?;
+            if matches!(data, TypeData::Float(65..)) {
+                self.lose(whole.pos, "a float of more than 64 bits");
+            }
             let ty = match (structs[self.types.len()], data) {
                 (Some((_, declared)), _) if whole.code == ty::OPAQUE => declared,
                 (Some((name, _)), TypeData::Struct(StructType { fields, packed, .. })) => {
@@ -103,6 +106,8 @@ fn type_data(record: &mut Record<'_>, part: &mut impl FnMut(u64) -> Result<Type>
         ty::HALF => TypeData::Float(16),
         ty::FLOAT => TypeData::Float(32),
         ty::DOUBLE => TypeData::Float(64),
+        ty::X86_FP80 => TypeData::Float(80),
+        ty::FP128 | ty::PPC_FP128 => TypeData::Float(128),
         ty::INTEGER => match record.take_u32()? {
             bits @ 1..=limits::INTEGER_BITS => TypeData::Int(bits),
             bits => bail!(record.pos, "an integer has {bits} bits, not 1 to {}", limits::INTEGER_BITS),
