@@ -3,6 +3,7 @@
 mod bench;
 mod conformance;
 mod corpus;
+mod footprint;
 mod generate;
 mod graphics;
 mod interpret;
@@ -43,8 +44,10 @@ enum Task {
     Graphics(graphics::Args),
     /// Compare the operands of every texture operation with DXC's
     Textures(judges::Judges),
-    /// Install and depend on the project from outside the checkout, and weigh the C library
+    /// Install and depend on the project from outside the checkout
     Package,
+    /// Time a clean release build of the library, and weigh the C library
+    Footprint,
 }
 
 fn main() -> Result<()> {
@@ -60,6 +63,7 @@ fn main() -> Result<()> {
         Task::Graphics(args) => graphics::run(&args),
         Task::Textures(judges) => textures::run(&judges),
         Task::Package => package::run(),
+        Task::Footprint => footprint::run(),
     }
 }
 
