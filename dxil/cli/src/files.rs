@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 use dxil::ir::limits::INPUT_BYTES;
@@ -19,11 +19,14 @@ pub fn input_name(path: &Path) -> String {
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>, dxil::Error> {
+    const TOO_MANY: u64 = INPUT_BYTES as u64 + 1;
     let mut bytes = Vec::new();
-    let mut read_all = |source: &mut dyn Read| source.take(INPUT_BYTES as u64 + 1).read_to_end(&mut bytes);
     let length = match is_standard_stream(path) {
-        true => read_all(&mut io::stdin()),
-        false => File::open(path).and_then(|mut file| read_all(&mut file)),
+        true => io::stdin().take(TOO_MANY).read_to_end(&mut bytes),
+        false => File::open(path).and_then(|file| {
+            bytes.reserve(file.metadata()?.len().min(TOO_MANY) as usize);
+            file.take(TOO_MANY).read_to_end(&mut bytes)
+        }),
     };
     let message = match length {
         Ok(..=INPUT_BYTES) => return Ok(bytes),
@@ -55,27 +58,20 @@ fn cannot_write(error: &io::Error, name: &str) -> anyhow::Error {
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        // A device or a pipe must not be renamed over.
-        return fs::write(path, bytes);
+    let old = fs::symlink_metadata(path).ok();
+    match &old {
+        Some(old) if old.is_symlink() && path.is_file() => return replace(&path.canonicalize()?, bytes),
+        // A device, a pipe or a link to either must not be renamed over.
+        Some(old) if !old.is_file() => return fs::write(path, bytes),
+        _ => {}
     }
-    let path = resolve(path)?;
-    let folder = path.parent().unwrap_or(&path);
     // Creating the file ourselves gives it the usual permissions, not a temporary file's.
-    let mut new = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    new.write_all(bytes)?;
+    let mut new =
+        tempfile::Builder::new().make_in(path.parent().unwrap_or(path), |path| File::create_new(path))?;
+    new.as_file_mut().write_all(bytes)?;
     if let Some(old) = old {
         new.as_file().set_permissions(old.permissions())?;
     }
-    new.persist(&path)?;
+    new.persist(path)?;
     Ok(())
-}
-
-/// The one name of a file, which need not exist yet, with links followed.
-pub fn resolve(path: &Path) -> io::Result<PathBuf> {
-    path.canonicalize().or_else(|error| match (std::path::absolute(path)?.parent(), path.file_name()) {
-        (Some(folder), Some(name)) => Ok(folder.canonicalize()?.join(name)),
-        _ => Err(error),
-    })
 }

@@ -5,9 +5,13 @@ use std::path::Path;
 
 use dxil::ir::Module;
 use dxil::{Compiler, Error};
+#[cfg(feature = "naga")]
+use dxil_naga::Source;
 
-use crate::files;
 use crate::settings::Settings;
+#[cfg(feature = "naga")]
+use crate::shading;
+use crate::{files, report};
 
 pub struct Input<'a> {
     path: &'a Path,
@@ -28,7 +32,8 @@ impl<'a> Input<'a> {
         work: impl FnOnce(&mut Compiler, Module) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let text = self.text();
-        let outcome = self.module(compiler, &text).and_then(|module| work(compiler, module));
+        let outcome =
+            report::catch_crash(|| self.module(compiler, &text).and_then(|module| work(compiler, module)));
         outcome.map_err(|error| {
             let error = if self.has_extension("spv") { error } else { error.in_source(&text) };
             error.in_file(files::input_name(self.path))
@@ -38,12 +43,9 @@ impl<'a> Input<'a> {
     fn module(&self, compiler: &Compiler, text: &str) -> Result<Module, Error> {
         #[cfg(feature = "naga")]
         if self.has_extension("wgsl") {
-            return Ok(crate::shading::translate(|| dxil_naga::Source::from_wgsl(text), self.settings)?);
+            return Ok(shading::translate(|| Source::from_wgsl(text), self.settings)?);
         } else if self.has_extension("spv") {
-            return Ok(crate::shading::translate(
-                || dxil_naga::Source::from_spirv(&self.bytes),
-                self.settings,
-            )?);
+            return Ok(shading::translate(|| Source::from_spirv(&self.bytes), self.settings)?);
         }
         compiler.parse(text)
     }

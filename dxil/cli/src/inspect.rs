@@ -1,6 +1,7 @@
 //! The commands for containers that exist already, from this compiler or another.
 
 use std::path::{Path, PathBuf};
+use std::slice;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -8,15 +9,16 @@ use dxil::container::Signing;
 use dxil::ir::{Diagnostic, Form, SourcePos};
 use dxil::{Compiler, Error, Options};
 
-use crate::files;
 use crate::input::Input;
-use crate::report::Reporter;
+use crate::report::{Reporter, catch_crash};
 use crate::settings::Settings;
+use crate::{clashes, files};
 
 const LOST_IN_TEXT: &str = "text does not carry a container's reflection (STAT), debug parts (ILDB, ILDN, SRCI) \
     or private data (PRIV), and DXC's text also lacks the root signature (RTS0) and subobjects";
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Print a container's DXIL as text, under its signature and resource tables
     Dis {
@@ -60,6 +62,9 @@ pub enum Command {
 }
 
 pub fn run(command: &Command, reporter: &Reporter) -> Result<()> {
+    if let Command::Dis { input, output } | Command::Asm { input, output } = command {
+        clashes::check(slice::from_ref(input), slice::from_ref(output))?;
+    }
     match command {
         Command::Dis { input, output } => {
             files::write(output, with_container(input, |bytes| dxil::disassemble(&bytes))?)
@@ -82,14 +87,14 @@ pub fn run(command: &Command, reporter: &Reporter) -> Result<()> {
             Ok(())
         }
         Command::Sign { input, output } => {
-            let sign = |mut bytes: Vec<u8>| dxil::validate::sign(&mut bytes).map(|()| bytes);
+            let sign = |mut bytes: Vec<u8>| dxil::sign(&mut bytes).map(|()| bytes);
             files::write(output, with_container(input, sign)?)
         }
     }
 }
 
 fn with_container<T>(path: &Path, work: impl FnOnce(Vec<u8>) -> Result<T, Error>) -> Result<T, Error> {
-    work(files::read(path)?).map_err(|error| error.in_file(files::input_name(path)))
+    catch_crash(|| work(files::read(path)?)).map_err(|error| error.in_file(files::input_name(path)))
 }
 
 fn assemble(path: &Path) -> Result<dxil::Shader, Error> {

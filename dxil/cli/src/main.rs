@@ -1,5 +1,6 @@
 //! The `dxilc` command.
 
+mod clashes;
 mod compile;
 mod files;
 mod header;
@@ -12,12 +13,12 @@ mod settings;
 mod shading;
 mod trace;
 
-use std::io;
 use std::process::ExitCode;
+use std::{env, panic};
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use report::{MessageFormat, Reporter};
+use report::{MessageFormat, Reporter, catch_crash};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,6 +43,7 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Compile shaders to signed containers
     Compile(compile::Args),
@@ -61,17 +63,25 @@ enum Command {
 fn main() -> ExitCode {
     // Windows' shells leave `*.ll` for the program to expand.
     let cli = Cli::parse_from(wild::args_os());
+    if env::var_os("RUST_BACKTRACE").is_none() {
+        // A panic is reported where it is caught.
+        panic::set_hook(Box::new(|_| {}));
+    }
     let reporter = Reporter::new(cli.message_format);
-    reporter.outcome(match cli.command {
-        Command::Compile(args) => compile::run(&args, &reporter),
+    reporter.outcome(catch_crash(|| run(cli.command, &reporter)));
+    reporter.exit_code()
+}
+
+fn run(command: Command, reporter: &Reporter) -> anyhow::Result<()> {
+    match command {
+        Command::Compile(args) => compile::run(&args, reporter),
         Command::Opt(args) => opt::run(&args),
         Command::Passes => opt::list_passes(),
-        Command::Inspect(command) => inspect::run(&command, &reporter),
+        Command::Inspect(command) => inspect::run(&command, reporter),
         Command::Completions { shell } => {
-            let mut script = io::Cursor::new(Vec::new());
+            let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "dxilc", &mut script);
-            files::print(script.get_ref())
+            files::print(script)
         }
-    });
-    reporter.exit_code()
+    }
 }

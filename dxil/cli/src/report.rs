@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::io::Write;
+use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicU8, Ordering};
 
@@ -68,6 +69,15 @@ impl Reporter {
 /// An error about an input as a whole.
 pub fn refusal(message: impl Into<String>) -> dxil::Error {
     dxil::ir::Diagnostic::new(Default::default(), message).into()
+}
+
+/// Turns a panic into an error, so that it is reported in the chosen format and a batch goes on.
+pub fn catch_crash<T, E: From<dxil::Error>>(work: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
+        let crash = dxil::ir::Diagnostic::new(Default::default(), "the compiler crashed on this input");
+        Err(dxil::Error::from(crash.with_help("this is a fault in dxilc; RUST_BACKTRACE=1 shows where"))
+            .into())
+    })
 }
 
 fn json_lines(error: &dxil::Error) -> String {

@@ -130,11 +130,27 @@ fn wrong_usage_exits_with_two_and_writes_nothing() {
         "compile scale.ll other/scale.ll --out-dir .",
         "compile scale.ll --print-after dxil-op-lower:99",
         "compile scale.ll --emit header --variable-name x;",
+        "compile scale.ll --variable-name x",
+        "asm scale.ll -o other/../scale.ll",
         "opt scale.ll --passes no-such-pass",
     ] {
         folder.run(2, words);
     }
     assert_eq!((folder.read("scale.ll"), folder.file_count()), (SCALE.into(), 3));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_output_is_written_through_its_link() {
+    let folder = Folder::new();
+    folder.write("old.dxil", "earlier");
+    for (link, file) in [("to-old", "old.dxil"), ("to-new", "new.dxil"), ("to-input", "scale.ll")] {
+        std::os::unix::fs::symlink(file, folder.0.path().join(link)).unwrap();
+    }
+    folder.run(0, "compile scale.ll -o to-old");
+    folder.run(0, "compile scale.ll -o to-new");
+    folder.run(2, "compile scale.ll -o to-input");
+    assert_eq!([folder.read("old.dxil"), folder.read("new.dxil")], [container(), container()]);
 }
 
 #[test]

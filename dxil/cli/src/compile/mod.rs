@@ -2,7 +2,7 @@
 
 mod outputs;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::hint::black_box;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -13,7 +13,7 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use crate::input::Input;
-use crate::report::{Reporter, WrongUsage, refusal};
+use crate::report::{Reporter, WrongUsage};
 use crate::settings::Settings;
 use crate::trace::{self, Tracer};
 use crate::{files, header};
@@ -74,20 +74,25 @@ pub fn run(args: &Args, reporter: &Reporter) -> Result<()> {
     if args.inputs.len() > 1 && args.trace.prints() {
         return Err(WrongUsage("passes can only be printed or timed for one input at a time".into()).into());
     }
+    if args.variable_name.is_some() && args.emit != Emit::Header {
+        return Err(WrongUsage("`--variable-name` needs `--emit header`".into()).into());
+    }
     let outputs = outputs::plan(args)?;
     let mut compiler = Compiler::new(options);
-    if let ([input], [output]) = (&args.inputs[..], &outputs[..]) {
-        return compile(args, &mut compiler, input, output);
+    match (&args.inputs[..], &outputs[..]) {
+        ([input], [output]) => compile(args, &mut compiler, input, output),
+        _ => compile_batch(args, compiler, &outputs, reporter),
     }
+}
 
+fn compile_batch(args: &Args, compiler: Compiler, outputs: &[PathBuf], reporter: &Reporter) -> Result<()> {
+    keep_freed_memory();
     let progress = ProgressBar::new(outputs.len() as u64);
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(args.jobs.unwrap_or(0)).build()?;
-    threads.install(|| {
-        args.inputs.par_iter().zip(&outputs).for_each_with(compiler, |compiler, (input, output)| {
-            let outcome = catch_unwind(AssertUnwindSafe(|| compile(args, compiler, input, output)));
-            let crashed =
-                |_| Err(refusal("the compiler crashed on this input").in_file(input.display()).into());
-            if let Err(error) = outcome.unwrap_or_else(crashed) {
+    let jobs = args.jobs.unwrap_or(0).min(outputs.len());
+    rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?.install(|| {
+        // The bridge hands out one input at a time, so no thread is left with a long run of large ones.
+        args.inputs.iter().zip(outputs).par_bridge().for_each_with(compiler, |compiler, (input, output)| {
+            if let Err(error) = compile(args, compiler, input, output) {
                 progress.suspend(|| reporter.outcome(Err(error)));
             }
             progress.inc(1);
@@ -97,10 +102,19 @@ pub fn run(args: &Args, reporter: &Reporter) -> Result<()> {
     Ok(())
 }
 
+/// glibc gives freed memory back to the kernel after each shader, which interrupts the other cores, and then
+/// faults it in again. Once it has seen a large block freed, it keeps twice that much.
+fn keep_freed_memory() {
+    black_box(Vec::<u8>::with_capacity(16 << 20));
+}
+
 fn compile(args: &Args, compiler: &mut Compiler, path: &Path, output: &Path) -> Result<()> {
     let input = Input::read(path, &args.settings)?;
     let mut tracer = Tracer::start(&args.trace, true);
     let shader = input.with_module(compiler, |compiler, mut module| {
+        if !args.trace.prints() {
+            return compiler.compile_module(module);
+        }
         tracer.lap("parse");
         compiler.lower(&mut module, |step| tracer.step(step))?;
         compiler.assemble(module)

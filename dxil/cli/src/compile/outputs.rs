@@ -1,13 +1,12 @@
-//! Which file each input is compiled to. Clashes are found before anything is written.
+//! Which file each input is compiled to.
 
-use std::collections::HashMap;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
 use super::{Args, Emit};
-use crate::files::{self, is_standard_stream};
+use crate::clashes;
+use crate::files::is_standard_stream;
 use crate::report::WrongUsage;
 
 /// The output of each input.
@@ -19,7 +18,7 @@ pub fn plan(args: &Args) -> Result<Vec<PathBuf>> {
         std::fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
     }
     let outputs: Vec<_> = args.inputs.iter().map(|input| output_of(args, input)).collect();
-    check_clashes(&args.inputs, &outputs)?;
+    clashes::check(&args.inputs, &outputs)?;
     Ok(outputs)
 }
 
@@ -35,28 +34,4 @@ fn output_of(args: &Args, input: &Path) -> PathBuf {
         (None, Some(folder)) => folder.join(beside.file_name().unwrap_or_default()),
         (None, None) => beside,
     }
-}
-
-fn check_clashes(inputs: &[PathBuf], outputs: &[PathBuf]) -> Result<(), WrongUsage> {
-    let sources: HashMap<_, _> =
-        inputs.iter().filter(|path| path.is_file()).map(|p| (identity(p), p)).collect();
-    let mut writers = HashMap::new();
-    for (input, output) in inputs.iter().zip(outputs) {
-        let file = identity(output);
-        if let Some(source) = sources.get(&file) {
-            return Err(WrongUsage(format!("the output would overwrite the input {}", source.display())));
-        }
-        if let Some(other) = writers.insert(file, input) {
-            let [other, input, output] = [other, input, output].map(|path| path.display());
-            return Err(WrongUsage(format!("{other} and {input} would both be compiled to {output}")));
-        }
-    }
-    Ok(())
-}
-
-/// What two paths share when they name one file. Windows and macOS ignore case.
-fn identity(path: &Path) -> OsString {
-    let resolved = files::resolve(path).ok().filter(|_| !is_standard_stream(path));
-    let name = resolved.unwrap_or_else(|| path.into()).into_os_string();
-    if cfg!(any(windows, target_os = "macos")) { name.to_string_lossy().to_lowercase().into() } else { name }
 }
