@@ -90,6 +90,10 @@ impl Builder {
 
     /// Has the current compute shader run in waves of exactly `lanes`.
     pub fn wave_size(&self, lanes: u32) {
+        self.attempt(|_| match lanes {
+            4 | 8 | 16 | 32 | 64 | 128 => Ok(()),
+            _ => misuse!("a wave size must be a power of two from 4 to 128, not {lanes}"),
+        });
         self.require_model(crate::ShaderModel(6));
         self.set_property(Stage::Compute, "hlsl.wavesize", format!("{lanes},0,0"));
     }

@@ -65,6 +65,7 @@ pub struct Texel(pub Scalar, pub u32);
 
 /// A kind of resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum ResourceKind {
     /// A constant buffer of this many bytes. Read it with [`Builder::bytes`].
     Constants(u32),

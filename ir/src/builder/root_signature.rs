@@ -5,6 +5,7 @@ use crate::{Md, Module, Type};
 
 /// The stages that see a root parameter: `D3D12_SHADER_VISIBILITY`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Visibility {
     /// Every stage.
     All = 0,
@@ -85,6 +86,7 @@ impl Default for SamplerState {
 
 /// An element of a root signature. Parameters are numbered in the order of their elements.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum RootElement<'a> {
     /// `D3D12_ROOT_SIGNATURE_FLAGS`
     Flags(u32),

@@ -5,6 +5,7 @@ use crate::{Intrinsic, Md, Op, Result, ShaderModel, Stage, Type, Value, Values};
 
 /// What an input or output means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Semantic<'a> {
     /// A name and an index of your own, such as `TEXCOORD` and 0.
     User(&'a str, u32),

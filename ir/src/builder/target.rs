@@ -1,13 +1,15 @@
 //! The stage and the lowest shader model of a finished module.
 
 use crate::{
-    Body, DxFamily, DxOp, Inst, Intrinsic, Linkage, Module, Op, ShaderModel, Stage, Target, Type, TypeData,
+    Body, DxFamily, DxOp, Inst, Intrinsic, Linkage, Module, Op, ShaderModel, Stage, Target, TargetType, Type,
+    TypeData,
 };
 
 const NATIVE_16_BIT: ShaderModel = ShaderModel(2);
 const LIBRARIES: ShaderModel = ShaderModel(3);
 const HEAPS_AND_WIDE_ATOMICS: ShaderModel = ShaderModel(6);
 const DERIVATIVES_IN_COMPUTE: ShaderModel = ShaderModel(6);
+const WRITABLE_MULTISAMPLING: ShaderModel = ShaderModel(7);
 
 /// Sets the module's target, and turns on native 16-bit types if it has any.
 pub(super) fn choose(module: &mut Module, least: ShaderModel) {
@@ -43,6 +45,11 @@ fn is_16_bit(ty: Type) -> bool {
 }
 
 fn model_of(module: &Module, body: &Body, inst: Inst, stage: Stage) -> ShaderModel {
+    if let TypeData::Target(TargetType::MsTexture, _, numbers) = &module.types[body[inst].ty]
+        && numbers[0] != 0
+    {
+        return WRITABLE_MULTISAMPLING;
+    }
     let is_wide = module.types.member(body[inst].ty, 0).unwrap_or(body[inst].ty) == Type::I64;
     let op = match body[inst].op {
         Op::Intrinsic(Intrinsic::HandleFromHeap) => return HEAPS_AND_WIDE_ATOMICS,

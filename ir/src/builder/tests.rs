@@ -19,6 +19,7 @@ fn misuse_is_an_error_value() {
     let cases: &[(Misuse, &str)] = &[
         (|b| _ = b.add(b.thread_index(), 0.5), "expected `i32`, found a float"),
         (|b| _ = b.add(b.thread_index(), 1i64 << 32), "expected `i32`, found the number 4294967296"),
+        (|b| _ = b.add(b.thread_index(), u64::MAX), "expected `i32`, found the number 18446744073709551615"),
         (|b| _ = b.binary(BinOp::Shl, 1.0, 2), "`shl` takes integers, not `float`"),
         (|b| _ = b.select(b.thread_index(), 1, 2), "expected `i1`, found `i32`"),
         (|b| _ = b.extract(b.thread_id(), 3), "`<3 x i32>` has no member 3"),
@@ -31,6 +32,7 @@ fn misuse_is_an_error_value() {
         (|b| _ = b.dx(DxOp::Sin, Type::F64, [1.into()]), "`Sin` has no overload for `double`"),
         (|b| _ = b.dx(DxOp::Sin, Type::F32, [true.into()]), "`value` of `Sin`: expected `float`, found `i1`"),
         (|b| _ = b.load_texel(buffer(b, Type::F32), 0.into(), 0), "the resource is not a texture"),
+        (|b| b.wave_size(0), "a wave size must be a power of two from 4 to 128, not 0"),
         (|b| b.jump(b.label()), "a jump goes to a label that is never started"),
         (|b| b.repeat(|ends| b.start(ends.next), |_| ()), "a label is started twice"),
         (|b| b.ret(Some(1.into())), "the function returns no value"),
@@ -53,6 +55,14 @@ fn misuse_is_an_error_value() {
     for &(misuse, message) in cases {
         assert_eq!(shader(misuse).unwrap_err().message(), message);
     }
+}
+
+#[test]
+fn a_large_unsigned_number_keeps_its_value() {
+    let b = Builder::new();
+    assert_eq!(b.constant(Type::F32, 1u64 << 63), b.constant(Type::F32, 2f64.powi(63)));
+    assert_eq!(b.constant(Type::I64, u64::MAX), b.constant(Type::I64, -1));
+    assert!(!b.has_failed());
 }
 
 #[test]
@@ -89,6 +99,9 @@ fn the_model_is_the_lowest_that_serves() {
     assert_eq!(target(|b| _ = b.atomic(RmwOp::Add, b.element(buffer(b, Type::I32), 0), 1)), "cs_6_0");
     assert_eq!(target(|b| b.store(b.element(buffer(b, Type::F16), 0), 1)), "cs_6_2");
     assert_eq!(target(|b| _ = b.compare_exchange(b.element(buffer(b, Type::I64), 0), 1, 2)), "cs_6_6");
+    const SAMPLES: ResourceKind =
+        ResourceKind::Texture(Shape::D2Multisampled, Texel(Scalar::F32, 4), Access::READ_WRITE);
+    assert_eq!(target(|b| _ = b.handle(b.resource("samples", SAMPLES, Register::new(0, 0)))), "cs_6_7");
     assert_eq!(target(|b| b.vertex("other", || ())), "lib_6_3");
 }
 

@@ -10,6 +10,7 @@ use crate::{Result, Type, TypeData, limits};
 /// A scalar type with its signedness, which a [`Type`] leaves to the operations. It is numbered as DXIL's
 /// component types are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Scalar {
     /// `i1`
     Bool = 1,

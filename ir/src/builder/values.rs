@@ -17,6 +17,7 @@ enum Repr {
     #[default]
     Undefined,
     Int(i64),
+    Unsigned(u64),
     Float(f64),
     Typed {
         value: Value,
@@ -39,7 +40,7 @@ macro_rules! literals {
     };
 }
 
-literals!(i32 => Int, u32 => Int, i64 => Int, u64 => Int, f32 => Float, f64 => Float);
+literals!(i32 => Int, u32 => Int, i64 => Int, u64 => Unsigned, f32 => Float, f64 => Float);
 
 impl From<bool> for Val {
     fn from(truth: bool) -> Self {
@@ -113,24 +114,33 @@ impl State {
     /// `val` as an operand of type `ty`.
     pub(super) fn operand_as(&mut self, val: Val, ty: Type) -> Result<Value> {
         let scalar = self.module.types.scalar(ty);
-        let int_bits = self.module.types.int_bits(scalar);
         let value = match (val.0, self.own_type(val)?) {
             (Repr::Typed { value, .. }, Some(own)) if own == ty => return Ok(value),
             (Repr::Typed { value, .. }, Some(own)) if own == scalar => value,
             (_, Some(own)) => misuse!("expected `{}`, found `{}`", self.spell(ty), self.spell(own)),
             (Repr::Undefined, _) => return Ok(self.module.undef(ty).into()),
-            (Repr::Int(number), _) if scalar.is_float() => self.module.float(scalar, number as f64).into(),
+            (Repr::Int(number), _) => self.whole_number(number.into(), ty)?,
+            (Repr::Unsigned(number), _) => self.whole_number(number.into(), ty)?,
             (Repr::Float(number), _) if scalar.is_float() => self.module.float(scalar, number).into(),
-            (Repr::Int(number), _) if int_bits.is_some_and(|bits| fits(number, bits)) => {
-                self.module.int(scalar, number).into()
-            }
-            (Repr::Int(number), _) => misuse!("expected `{}`, found the number {number}", self.spell(ty)),
             _ => misuse!("expected `{}`, found a float", self.spell(ty)),
         };
         Ok(match self.module.types.lanes(ty) {
             Some(len) => self.cursor().compose(ty, &Values::from_elem(value, len as usize)),
             None => value,
         })
+    }
+
+    /// `number` as the scalar of `ty`, which must be a float or hold it as a signed or an unsigned integer.
+    fn whole_number(&mut self, number: i128, ty: Type) -> Result<Value> {
+        let scalar = self.module.types.scalar(ty);
+        let fits = |bits: u32| bits > 64 || (-1 << (bits - 1)..1 << bits).contains(&number);
+        if scalar.is_float() {
+            Ok(self.module.float(scalar, number as f64).into())
+        } else if self.module.types.int_bits(scalar).is_some_and(fits) {
+            Ok(self.module.int(scalar, number).into())
+        } else {
+            misuse!("expected `{}`, found the number {number}", self.spell(ty))
+        }
     }
 
     /// `vals` as operands of one type.
@@ -142,9 +152,4 @@ impl State {
         }
         Ok((values, ty))
     }
-}
-
-/// Whether `number` is a signed or an unsigned integer of `bits` bits.
-fn fits(number: i64, bits: u32) -> bool {
-    bits >= 64 || (-1 << (bits - 1)..=i64::MAX >> (63 - bits)).contains(&number)
 }
