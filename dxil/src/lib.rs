@@ -17,6 +17,7 @@
 //! The `parser` feature, which is on by default, reads text. Without it, modules come from [`ir`].
 
 mod assemble;
+#[doc(hidden)] // For this project's tests and fuzzers. Users have `read` and the `Compiler`.
 pub mod bitcode;
 mod compiler;
 mod disassemble;
@@ -34,6 +35,7 @@ pub use dxil_ir as ir;
 pub use dxil_parser as parser;
 pub use dxil_passes as passes;
 
+#[doc(hidden)] // It signs without validating, which only a test of validators wants.
 pub use assemble::assemble;
 pub use compiler::{Compiler, Shader, Step};
 pub use disassemble::{disassemble, read};

@@ -85,7 +85,9 @@ pub unsafe extern "C" fn dxil_compile(
             compiler.ok_or_else(|| is_null("compiler"))?.0.as_mut().map_err(|error| error.clone())?;
         // SAFETY: the caller's promise.
         let (name, text) = unsafe { (string(name), bytes(text, size)?) };
-        match (compiler.compile(&String::from_utf8_lossy(text)), name) {
+        // The lossy conversion is many times slower, even on valid text.
+        let text = str::from_utf8(text).map_or_else(|_| String::from_utf8_lossy(text), Cow::Borrowed);
+        match (compiler.compile(&text), name) {
             (Ok(shader), _) => Ok(shader.into_bytes()),
             (Err(error), Some(name)) => Err(error.in_file(name)),
             (Err(error), None) => Err(error),
@@ -115,7 +117,7 @@ pub unsafe extern "C" fn dxil_sign(container: *const c_void, size: usize) -> *mu
     guarded(|| {
         // SAFETY: the caller's promise.
         let mut copy = unsafe { bytes(container, size) }?.to_vec();
-        dxil::validate::sign(&mut copy).map(|()| copy)
+        dxil::sign(&mut copy).map(|()| copy)
     })
 }
 

@@ -25,6 +25,6 @@ mod translate;
 
 pub use dxil_ir::builder::Register;
 pub use naga;
-pub use options::*;
+pub use options::{BindTarget, Options, RESERVED_SPACE, SamplerHeaps};
 pub use source::Source;
 pub use translate::translate;
