@@ -86,7 +86,7 @@ impl Validator<'_> {
     }
 
     fn wave_size(&self, stage: Stage, WaveSize { min, max, preferred }: WaveSize) -> Result<()> {
-        if [min, max, preferred] == [0; 3] {
+        if [min, max, preferred] == [0; 3] && !self.is_strict {
             return Ok(());
         }
         if !matches!(stage, Stage::Compute | Stage::Node) {

@@ -17,6 +17,7 @@ impl FunctionValidator<'_, '_> {
             }
             DxOp::CreateHandle => {
                 let resource = self.declared(inst)?;
+                self.shader.has_model_for(resource)?;
                 match self.bits(args[2]) {
                     None if !self.shader.is_array(resource) => {
                         Err(self.bad_argument(inst, 2, "must be a constant for a single resource"))
@@ -30,7 +31,7 @@ impl FunctionValidator<'_, '_> {
                     _ => Ok(()),
                 }
             }
-            DxOp::AnnotateHandle => self.annotation(inst).map(drop),
+            DxOp::AnnotateHandle => self.shader.has_model_for(&self.annotation(inst)?),
             _ => Ok(()),
         }
     }

@@ -25,7 +25,7 @@ impl Validator<'_> {
                     );
                 }
                 if let Some(fault) = self.fault(resource) {
-                    refuse!("{} {fault}", self.describe(resource));
+                    bail!(self.declaration(resource), "{} {fault}", self.describe(resource));
                 }
                 if self.is_library()
                     && let Some(global) = resource.symbol.and_then(|symbol| self.global_in(symbol))
@@ -34,6 +34,42 @@ impl Validator<'_> {
                 }
             }
             self.overlaps(of_class)?;
+        }
+        Ok(())
+    }
+
+    /// Where to point at `resource`: at its metadata if the input has that, or else at its first handle.
+    #[cold]
+    fn declaration(&self, resource: &Resource) -> SourcePos {
+        let Module { constants, metadata, .. } = self.module;
+        let bits = |value: Value| constants.bits(value.as_const()?);
+        let field = |binding: Value, index: usize| {
+            let binding = binding.as_const()?;
+            constants.operands(binding).get(index).map_or(Some(0), |&field| constants.bits(field))
+        };
+        let [class, id, first, space] =
+            [resource.class as u32, resource.id, resource.lower_bound, resource.space]
+                .map(|n| Some(n.into()));
+        let names_it = |body: &Body, inst: Inst| match (body[inst].op, body.stored_args(inst)) {
+            (Op::Dx(DxOp::CreateHandle), args) => [bits(args[0]), bits(args[1])] == [class, id],
+            (Op::Dx(DxOp::CreateHandleFromBinding), args) => {
+                [0, 2, 3].map(|index| field(args[0], index)) == [first, space, class]
+            }
+            _ => false,
+        };
+        let handles = self.module.bodies().flat_map(|(_, body)| {
+            body.layout.insts().filter(|&inst| names_it(body, inst)).map(|inst| body[inst].pos)
+        });
+        let stated = self.module.named_metadata("dx.resources").iter().map(|&node| metadata.pos(node));
+        stated.chain(handles).find(|pos| pos.offset().is_some()).unwrap_or_default()
+    }
+
+    /// Microsoft's validator asks this only of code that an entry point reaches.
+    pub(super) fn has_model_for(&self, resource: &Resource) -> Result<()> {
+        let is_writable_multisampled =
+            resource.class == ResourceClass::Uav && resource.kind.is_multisampled();
+        if is_writable_multisampled && (self.is_strict || !self.is_library()) {
+            self.needs_model("a writable multisampled texture", 7)?;
         }
         Ok(())
     }
