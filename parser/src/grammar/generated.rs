@@ -142,7 +142,7 @@ const __ACTION: &[i16] = &[
 0,0,0,-95,99,0,19,0,98,0,18,0,0,0,0,0,100,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,102,0,0,0,0,0,0,0,0,0,0,0,0,0,27,101,107,103,0,125,0,0,0,0,0,0,0,0,0,
 0,0,0,0,99,0,19,0,98,0,18,0,0,0,0,0,100,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,102,0,0,0,0,0,0,0,0,0,0,0,0,0,121,101,107,103,0,0,0,0,0,0,0,0,0,0,0,
 0,0,0,0,99,0,19,0,98,0,18,0,0,0,0,0,100,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,102,0,0,0,0,0,0,0,0,0,0,0,0,0,27,101,107,103,0,125,0,0,0,0,0,0,0,0,0,
-0,0,0,0,0,0,0,89,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,8,7,9,0,0,0,0,0,0,0,0,0,0,92,0,0,0,0,0,0,0,0,10,0,0,0,0,91,0,0,0,0,11,12,15,14,13,90,
+0,0,0,0,0,0,0,89,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,8,7,9,0,0,0,0,0,0,0,0,0,0,91,0,0,0,0,0,0,0,0,10,0,0,0,0,92,0,0,0,0,11,12,15,14,13,90,
 0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,109,0,0,0,0,0,0,
 0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,110,0,0,0,0,0,0,
 0,0,0,0,0,0,0,0,0,0,0,0,0,0,-122,-122,0,-122,0,-122,0,0,0,0,0,0,0,0,0,0,-122,0,0,0,0,-122,0,-122,0,0,0,0,-122,-122,-122,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,
@@ -151,8 +151,8 @@ const __ACTION: &[i16] = &[
 0,0,0,0,0,0,0,0,0,0,0,0,0,0,-128,-128,0,-128,0,-128,0,0,0,0,0,0,0,0,0,0,-128,0,0,0,0,-128,0,-128,0,0,0,0,-128,-128,-128,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,
 0,0,0,0,0,0,0,0,0,0,0,0,0,0,-121,-121,0,-121,0,-121,0,0,0,0,0,0,0,0,0,0,-121,0,0,0,0,-121,0,-121,0,0,0,0,-121,-121,-121,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,
 0,0,0,0,0,0,0,-44,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,-44,-44,-44,0,0,0,0,0,0,0,0,0,0,-44,0,0,0,0,0,0,0,0,-44,0,0,0,0,-44,0,0,0,0,-44,-44,-44,-44,-44,-44,
-0,0,0,0,0,0,0,-28,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,-28,-28,-28,0,0,0,0,0,0,0,0,0,0,-28,0,0,0,0,0,0,0,0,-28,0,0,0,0,-28,0,0,0,0,-28,-28,-28,-28,-28,-28,
 0,0,0,0,0,0,0,-26,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,-26,-26,-26,0,0,0,0,0,0,0,0,0,0,-26,0,0,0,0,0,0,0,0,-26,0,0,0,0,-26,0,0,0,0,-26,-26,-26,-26,-26,-26,
+0,0,0,0,0,0,0,-28,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,-28,-28,-28,0,0,0,0,0,0,0,0,0,0,-28,0,0,0,0,0,0,0,0,-28,0,0,0,0,-28,0,0,0,0,-28,-28,-28,-28,-28,-28,
 -153,0,-153,-153,-153,-153,-153,-153,-153,-153,-153,-153,0,-153,-153,-153,0,-153,-153,-153,0,0,0,-153,-153,-153,-153,-153,0,0,-153,-153,-153,-153,-153,-153,-153,-153,-153,-153,-153,0,-153,-153,-153,0,0,-153,0,0,0,0,-153,0,-153,-153,-153,-153,-153,-153,-153,-153,-153,
 0,0,-228,0,0,0,0,0,0,0,0,0,0,-228,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,143,-228,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,
 -179,0,0,-179,-179,0,-179,0,-179,0,-179,0,0,0,-179,-179,-179,-179,-179,-179,0,0,0,0,0,0,0,0,-179,0,-179,-179,-179,0,-179,-179,0,-179,0,0,0,0,-179,-179,-179,0,0,0,-179,-179,-179,-179,0,0,0,0,-179,0,0,0,0,0,0,
@@ -838,7 +838,7 @@ r###"TYPE"###,
 r###"INT_TYPE"###,
 r###"VECTOR_TYPE"###,
 r###"OPAQUE_POINTER"###,
-r###"INSTRUCTION"###,
+r###"LINES"###,
 r###"RUN"###,
 r###"INT"###,
 r###"LITERAL"###,
@@ -1026,7 +1026,7 @@ Token::Type(_) if true => Some(48),
 Token::IntType(_) if true => Some(49),
 Token::VectorType(_) if true => Some(50),
 Token::OpaquePointer(_) if true => Some(51),
-Token::Instruction(_) if true => Some(52),
+Token::Lines(_) if true => Some(52),
 Token::Run(_) if true => Some(53),
 Token::Int(_) if true => Some(54),
 Token::Literal(_) if true => Some(55),
@@ -1107,7 +1107,7 @@ Token::VectorType(__tok0) if true => __Symbol::Variant14(__tok0),
 _ => unreachable!(),
 },
 52 | 53 => match __token {
-Token::Instruction(__tok0) | Token::Run(__tok0) if true => __Symbol::Variant15(__tok0),
+Token::Lines(__tok0) | Token::Run(__tok0) if true => __Symbol::Variant15(__tok0),
 _ => unreachable!(),
 },
 54 => match __token {
@@ -2765,7 +2765,7 @@ let __sym1 = __pop_Variant21(__symbols);
 let __sym0 = __pop_Variant2(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym5.2.clone();
-let __nt = match super::__action229::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4, __sym5) {
+let __nt = match super::__action228::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4, __sym5) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -2781,7 +2781,7 @@ let __sym1 = __pop_Variant21(__symbols);
 let __sym0 = __pop_Variant2(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym4.2.clone();
-let __nt = match super::__action230::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
+let __nt = match super::__action229::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -2797,7 +2797,7 @@ let __sym1 = __pop_Variant21(__symbols);
 let __sym0 = __pop_Variant2(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym4.2.clone();
-let __nt = match super::__action231::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
+let __nt = match super::__action230::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -2812,7 +2812,7 @@ let __sym1 = __pop_Variant21(__symbols);
 let __sym0 = __pop_Variant2(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym3.2.clone();
-let __nt = match super::__action232::<>(r, __sym0, __sym1, __sym2, __sym3) {
+let __nt = match super::__action231::<>(r, __sym0, __sym1, __sym2, __sym3) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -2827,7 +2827,7 @@ let __sym1 = __pop_Variant21(__symbols);
 let __sym0 = __pop_Variant2(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym3.2.clone();
-let __nt = match super::__action223::<>(r, __sym0, __sym1, __sym2, __sym3) {
+let __nt = match super::__action222::<>(r, __sym0, __sym1, __sym2, __sym3) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -2841,7 +2841,7 @@ let __sym1 = __pop_Variant21(__symbols);
 let __sym0 = __pop_Variant2(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = match super::__action224::<>(r, __sym0, __sym1, __sym2) {
+let __nt = match super::__action223::<>(r, __sym0, __sym1, __sym2) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -2881,7 +2881,7 @@ let __sym1 = __pop_Variant15(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym1.2.clone();
-let __nt = match super::__action145::<>(r, __sym0, __sym1) {
+let __nt = match super::__action82::<>(r, __sym0, __sym1) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -2897,7 +2897,7 @@ let __sym1 = __pop_Variant4(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym4.2.clone();
-let __nt = match super::__action185::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
+let __nt = match super::__action184::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -2911,7 +2911,7 @@ let __sym1 = __pop_Variant4(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = match super::__action186::<>(r, __sym0, __sym1, __sym2) {
+let __nt = match super::__action185::<>(r, __sym0, __sym1, __sym2) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -2927,7 +2927,7 @@ let __sym1 = __pop_Variant4(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym4.2.clone();
-let __nt = match super::__action319::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
+let __nt = match super::__action318::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -2943,7 +2943,7 @@ let __sym1 = __pop_Variant4(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym4.2.clone();
-let __nt = match super::__action320::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
+let __nt = match super::__action319::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -2957,7 +2957,7 @@ let __sym1 = __pop_Variant4(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = match super::__action261::<>(r, __sym0, __sym1, __sym2) {
+let __nt = match super::__action260::<>(r, __sym0, __sym1, __sym2) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -2971,7 +2971,7 @@ let __sym1 = __pop_Variant4(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = match super::__action262::<>(r, __sym0, __sym1, __sym2) {
+let __nt = match super::__action261::<>(r, __sym0, __sym1, __sym2) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -2985,7 +2985,7 @@ let __sym1 = __pop_Variant4(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = match super::__action321::<>(r, __sym0, __sym1, __sym2) {
+let __nt = match super::__action320::<>(r, __sym0, __sym1, __sym2) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -2999,7 +2999,7 @@ let __sym1 = __pop_Variant4(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = match super::__action322::<>(r, __sym0, __sym1, __sym2) {
+let __nt = match super::__action321::<>(r, __sym0, __sym1, __sym2) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3014,7 +3014,7 @@ let __sym1 = __pop_Variant4(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym3.2.clone();
-let __nt = match super::__action323::<>(r, __sym0, __sym1, __sym2, __sym3) {
+let __nt = match super::__action322::<>(r, __sym0, __sym1, __sym2, __sym3) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3029,7 +3029,7 @@ let __sym1 = __pop_Variant4(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym3.2.clone();
-let __nt = match super::__action324::<>(r, __sym0, __sym1, __sym2, __sym3) {
+let __nt = match super::__action323::<>(r, __sym0, __sym1, __sym2, __sym3) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3045,7 +3045,7 @@ let __sym1 = __pop_Variant4(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym4.2.clone();
-let __nt = match super::__action325::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
+let __nt = match super::__action324::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3061,7 +3061,7 @@ let __sym1 = __pop_Variant4(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym4.2.clone();
-let __nt = match super::__action326::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
+let __nt = match super::__action325::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3077,7 +3077,7 @@ let __sym1 = __pop_Variant4(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym4.2.clone();
-let __nt = match super::__action327::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
+let __nt = match super::__action326::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3093,7 +3093,7 @@ let __sym1 = __pop_Variant4(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym4.2.clone();
-let __nt = match super::__action328::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
+let __nt = match super::__action327::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3107,7 +3107,7 @@ let __sym1 = __pop_Variant4(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = match super::__action150::<>(r, __sym0, __sym1, __sym2) {
+let __nt = match super::__action149::<>(r, __sym0, __sym1, __sym2) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3120,7 +3120,7 @@ let __sym1 = __pop_Variant4(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym1.2.clone();
-let __nt = match super::__action151::<>(r, __sym0, __sym1) {
+let __nt = match super::__action150::<>(r, __sym0, __sym1) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3137,7 +3137,7 @@ let __sym1 = __pop_Variant4(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym5.2.clone();
-let __nt = match super::__action152::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4, __sym5) {
+let __nt = match super::__action151::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4, __sym5) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3151,7 +3151,7 @@ let __sym1 = __pop_Variant4(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = match super::__action153::<>(r, __sym0, __sym1, __sym2) {
+let __nt = match super::__action152::<>(r, __sym0, __sym1, __sym2) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3169,7 +3169,7 @@ let __sym1 = __pop_Variant4(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym6.2.clone();
-let __nt = match super::__action329::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4, __sym5, __sym6) {
+let __nt = match super::__action328::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4, __sym5, __sym6) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3187,7 +3187,7 @@ let __sym1 = __pop_Variant4(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym6.2.clone();
-let __nt = match super::__action330::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4, __sym5, __sym6) {
+let __nt = match super::__action329::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4, __sym5, __sym6) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3204,7 +3204,7 @@ let __sym1 = __pop_Variant4(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym5.2.clone();
-let __nt = match super::__action331::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4, __sym5) {
+let __nt = match super::__action330::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4, __sym5) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3221,7 +3221,7 @@ let __sym1 = __pop_Variant4(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym5.2.clone();
-let __nt = match super::__action332::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4, __sym5) {
+let __nt = match super::__action331::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4, __sym5) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3238,7 +3238,7 @@ let __sym1 = __pop_Variant4(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym5.2.clone();
-let __nt = match super::__action333::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4, __sym5) {
+let __nt = match super::__action332::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4, __sym5) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3255,7 +3255,7 @@ let __sym1 = __pop_Variant4(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym5.2.clone();
-let __nt = match super::__action334::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4, __sym5) {
+let __nt = match super::__action333::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4, __sym5) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3271,7 +3271,7 @@ let __sym1 = __pop_Variant4(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym4.2.clone();
-let __nt = match super::__action335::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
+let __nt = match super::__action334::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3287,7 +3287,7 @@ let __sym1 = __pop_Variant4(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym4.2.clone();
-let __nt = match super::__action336::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
+let __nt = match super::__action335::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3328,7 +3328,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant13(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym5.2.clone();
-let __nt = match super::__action155::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4, __sym5) {
+let __nt = match super::__action154::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4, __sym5) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3346,7 +3346,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant13(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym6.2.clone();
-let __nt = match super::__action156::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4, __sym5, __sym6) {
+let __nt = match super::__action155::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4, __sym5, __sym6) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3378,7 +3378,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant30(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = match super::__action158::<>(r, __sym0, __sym1, __sym2) {
+let __nt = match super::__action157::<>(r, __sym0, __sym1, __sym2) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3392,7 +3392,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant3(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = match super::__action159::<>(r, __sym0, __sym1, __sym2) {
+let __nt = match super::__action158::<>(r, __sym0, __sym1, __sym2) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3431,7 +3431,7 @@ let __sym1 = __pop_Variant33(__symbols);
 let __sym0 = __pop_Variant10(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym1.2.clone();
-let __nt = match super::__action160::<>(r, __sym0, __sym1) {
+let __nt = match super::__action159::<>(r, __sym0, __sym1) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3446,7 +3446,7 @@ let __sym1 = __pop_Variant21(__symbols);
 let __sym0 = __pop_Variant10(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym3.2.clone();
-let __nt = match super::__action215::<>(r, __sym0, __sym1, __sym2, __sym3) {
+let __nt = match super::__action214::<>(r, __sym0, __sym1, __sym2, __sym3) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3460,7 +3460,7 @@ let __sym1 = __pop_Variant5(__symbols);
 let __sym0 = __pop_Variant10(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = match super::__action216::<>(r, __sym0, __sym1, __sym2) {
+let __nt = match super::__action215::<>(r, __sym0, __sym1, __sym2) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3473,7 +3473,7 @@ let __sym1 = __pop_Variant6(__symbols);
 let __sym0 = __pop_Variant10(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym1.2.clone();
-let __nt = match super::__action162::<>(r, __sym0, __sym1) {
+let __nt = match super::__action161::<>(r, __sym0, __sym1) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3489,7 +3489,7 @@ let __sym1 = __pop_Variant21(__symbols);
 let __sym0 = __pop_Variant0(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym4.2.clone();
-let __nt = match super::__action233::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
+let __nt = match super::__action232::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3504,7 +3504,7 @@ let __sym1 = __pop_Variant21(__symbols);
 let __sym0 = __pop_Variant0(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym3.2.clone();
-let __nt = match super::__action234::<>(r, __sym0, __sym1, __sym2, __sym3) {
+let __nt = match super::__action233::<>(r, __sym0, __sym1, __sym2, __sym3) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3519,7 +3519,7 @@ let __sym1 = __pop_Variant21(__symbols);
 let __sym0 = __pop_Variant0(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym3.2.clone();
-let __nt = match super::__action235::<>(r, __sym0, __sym1, __sym2, __sym3) {
+let __nt = match super::__action234::<>(r, __sym0, __sym1, __sym2, __sym3) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3533,7 +3533,7 @@ let __sym1 = __pop_Variant21(__symbols);
 let __sym0 = __pop_Variant0(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = match super::__action236::<>(r, __sym0, __sym1, __sym2) {
+let __nt = match super::__action235::<>(r, __sym0, __sym1, __sym2) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3552,7 +3552,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym1.2.clone();
-let __nt = match super::__action163::<>(r, __sym0, __sym1) {
+let __nt = match super::__action162::<>(r, __sym0, __sym1) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3575,7 +3575,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant3(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = match super::__action210::<>(r, __sym0, __sym1, __sym2) {
+let __nt = match super::__action209::<>(r, __sym0, __sym1, __sym2) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3590,7 +3590,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant3(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym3.2.clone();
-let __nt = match super::__action211::<>(r, __sym0, __sym1, __sym2, __sym3) {
+let __nt = match super::__action210::<>(r, __sym0, __sym1, __sym2, __sym3) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3603,7 +3603,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant3(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym1.2.clone();
-let __nt = match super::__action212::<>(r, __sym0, __sym1) {
+let __nt = match super::__action211::<>(r, __sym0, __sym1) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3614,7 +3614,7 @@ __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 let __sym0 = __pop_Variant3(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = match super::__action194::<>(r, __sym0) {
+let __nt = match super::__action193::<>(r, __sym0) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3645,7 +3645,7 @@ let __sym1 = __pop_Variant15(__symbols);
 let __sym0 = __pop_Variant0(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym1.2.clone();
-let __nt = match super::__action263::<>(r, __sym0, __sym1) {
+let __nt = match super::__action262::<>(r, __sym0, __sym1) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3674,7 +3674,7 @@ __reduce104(r, __lookahead_start, __symbols, core::marker::PhantomData::<(&())>)
 let __sym0 = __pop_Variant15(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = match super::__action273::<>(r, __sym0) {
+let __nt = match super::__action272::<>(r, __sym0) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3685,7 +3685,7 @@ __symbols.push((__start, __Symbol::Variant3(__nt), __end));
 let __sym0 = __pop_Variant30(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = match super::__action274::<>(r, __sym0) {
+let __nt = match super::__action273::<>(r, __sym0) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3702,7 +3702,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = match super::__action237::<>(r, __sym0, __sym1, __sym2) {
+let __nt = match super::__action236::<>(r, __sym0, __sym1, __sym2) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3716,7 +3716,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = match super::__action238::<>(r, __sym0, __sym1, __sym2) {
+let __nt = match super::__action237::<>(r, __sym0, __sym1, __sym2) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3730,7 +3730,7 @@ let __sym1 = __pop_Variant10(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = match super::__action239::<>(r, __sym0, __sym1, __sym2) {
+let __nt = match super::__action238::<>(r, __sym0, __sym1, __sym2) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3746,7 +3746,7 @@ let __sym1 = __pop_Variant10(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym4.2.clone();
-let __nt = match super::__action240::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
+let __nt = match super::__action239::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3761,7 +3761,7 @@ let __sym1 = __pop_Variant10(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym3.2.clone();
-let __nt = match super::__action241::<>(r, __sym0, __sym1, __sym2, __sym3) {
+let __nt = match super::__action240::<>(r, __sym0, __sym1, __sym2, __sym3) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3775,7 +3775,7 @@ let __sym1 = __pop_Variant10(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = match super::__action242::<>(r, __sym0, __sym1, __sym2) {
+let __nt = match super::__action241::<>(r, __sym0, __sym1, __sym2) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3792,7 +3792,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym5.2.clone();
-let __nt = match super::__action243::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4, __sym5) {
+let __nt = match super::__action242::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4, __sym5) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3808,7 +3808,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym4.2.clone();
-let __nt = match super::__action244::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
+let __nt = match super::__action243::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3824,7 +3824,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym4.2.clone();
-let __nt = match super::__action245::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
+let __nt = match super::__action244::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3839,7 +3839,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym3.2.clone();
-let __nt = match super::__action246::<>(r, __sym0, __sym1, __sym2, __sym3) {
+let __nt = match super::__action245::<>(r, __sym0, __sym1, __sym2, __sym3) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3859,7 +3859,7 @@ let __sym1 = __pop_Variant21(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = match super::__action249::<>(r, __sym0, __sym1, __sym2) {
+let __nt = match super::__action248::<>(r, __sym0, __sym1, __sym2) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3883,7 +3883,7 @@ let __sym1 = __pop_Variant3(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym3.2.clone();
-let __nt = match super::__action253::<>(r, __sym0, __sym1, __sym2, __sym3) {
+let __nt = match super::__action252::<>(r, __sym0, __sym1, __sym2, __sym3) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3899,7 +3899,7 @@ let __sym1 = __pop_Variant3(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym4.2.clone();
-let __nt = match super::__action254::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
+let __nt = match super::__action253::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3913,7 +3913,7 @@ let __sym1 = __pop_Variant3(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = match super::__action255::<>(r, __sym0, __sym1, __sym2) {
+let __nt = match super::__action254::<>(r, __sym0, __sym1, __sym2) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3926,7 +3926,7 @@ let __sym1 = __pop_Variant3(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym1.2.clone();
-let __nt = match super::__action256::<>(r, __sym0, __sym1) {
+let __nt = match super::__action255::<>(r, __sym0, __sym1) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3955,7 +3955,7 @@ __reduce133(r, __lookahead_start, __symbols, core::marker::PhantomData::<(&())>)
 let __sym0 = __pop_Variant15(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = match super::__action275::<>(r, __sym0) {
+let __nt = match super::__action274::<>(r, __sym0) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3969,7 +3969,7 @@ __reduce135(r, __lookahead_start, __symbols, core::marker::PhantomData::<(&())>)
 let __sym0 = __pop_Variant15(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = match super::__action265::<>(r, __sym0) {
+let __nt = match super::__action264::<>(r, __sym0) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -3995,7 +3995,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant30(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = match super::__action277::<>(r, __sym0, __sym1, __sym2) {
+let __nt = match super::__action276::<>(r, __sym0, __sym1, __sym2) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -4012,7 +4012,7 @@ __reduce143(r, __lookahead_start, __symbols, core::marker::PhantomData::<(&())>)
 let __sym0 = __pop_Variant3(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = match super::__action167::<>(r, __sym0) {
+let __nt = match super::__action166::<>(r, __sym0) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -4023,7 +4023,7 @@ __symbols.push((__start, __Symbol::Variant13(__nt), __end));
 let __sym0 = __pop_Variant14(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = match super::__action168::<>(r, __sym0) {
+let __nt = match super::__action167::<>(r, __sym0) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -4039,7 +4039,7 @@ let __sym1 = __pop_Variant16(__symbols);
 let __sym0 = __pop_Variant0(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym4.2.clone();
-let __nt = match super::__action169::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
+let __nt = match super::__action168::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -4055,7 +4055,7 @@ let __sym1 = __pop_Variant1(__symbols);
 let __sym0 = __pop_Variant13(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym1.2.clone();
-let __nt = match super::__action170::<>(r, __sym0, __sym1) {
+let __nt = match super::__action169::<>(r, __sym0, __sym1) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -4070,7 +4070,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant13(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym3.2.clone();
-let __nt = match super::__action171::<>(r, __sym0, __sym1, __sym2, __sym3) {
+let __nt = match super::__action170::<>(r, __sym0, __sym1, __sym2, __sym3) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -4086,7 +4086,7 @@ let __sym1 = __pop_Variant16(__symbols);
 let __sym0 = __pop_Variant0(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym4.2.clone();
-let __nt = match super::__action349::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
+let __nt = match super::__action348::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -4100,7 +4100,7 @@ __reduce151(r, __lookahead_start, __symbols, core::marker::PhantomData::<(&())>)
 let __sym0 = __pop_Variant26(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = match super::__action351::<>(r, __sym0) {
+let __nt = match super::__action350::<>(r, __sym0) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -4113,7 +4113,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym1.2.clone();
-let __nt = match super::__action352::<>(r, __sym0, __sym1) {
+let __nt = match super::__action351::<>(r, __sym0, __sym1) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -4147,7 +4147,7 @@ __reduce158(r, __lookahead_start, __symbols, core::marker::PhantomData::<(&())>)
 let __sym0 = __pop_Variant15(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = match super::__action303::<>(r, __sym0) {
+let __nt = match super::__action302::<>(r, __sym0) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -4173,7 +4173,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = match super::__action308::<>(r, __sym0, __sym1, __sym2) {
+let __nt = match super::__action307::<>(r, __sym0, __sym1, __sym2) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -4313,7 +4313,7 @@ let __sym1 = __pop_Variant16(__symbols);
 let __sym0 = __pop_Variant0(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym4.2.clone();
-let __nt = match super::__action176::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
+let __nt = match super::__action175::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -4327,7 +4327,7 @@ __reduce202(r, __lookahead_start, __symbols, core::marker::PhantomData::<(&())>)
 let __sym0 = __pop_Variant26(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = match super::__action178::<>(r, __sym0) {
+let __nt = match super::__action177::<>(r, __sym0) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -4340,7 +4340,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym1.2.clone();
-let __nt = match super::__action179::<>(r, __sym0, __sym1) {
+let __nt = match super::__action178::<>(r, __sym0, __sym1) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -4376,7 +4376,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = match super::__action180::<>(r, __sym0, __sym1, __sym2) {
+let __nt = match super::__action179::<>(r, __sym0, __sym1, __sym2) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -4408,7 +4408,7 @@ __reduce216(r, __lookahead_start, __symbols, core::marker::PhantomData::<(&())>)
 let __sym0 = __pop_Variant15(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = match super::__action290::<>(r, __sym0) {
+let __nt = match super::__action289::<>(r, __sym0) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -4419,7 +4419,7 @@ __symbols.push((__start, __Symbol::Variant3(__nt), __end));
 let __sym0 = __pop_Variant30(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = match super::__action291::<>(r, __sym0) {
+let __nt = match super::__action290::<>(r, __sym0) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -4448,7 +4448,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant3(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = match super::__action297::<>(r, __sym0, __sym1, __sym2) {
+let __nt = match super::__action296::<>(r, __sym0, __sym1, __sym2) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -4462,7 +4462,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant3(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = match super::__action298::<>(r, __sym0, __sym1, __sym2) {
+let __nt = match super::__action297::<>(r, __sym0, __sym1, __sym2) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -4481,7 +4481,7 @@ let __sym1 = __pop_Variant34(__symbols);
 let __sym0 = __pop_Variant13(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym1.2.clone();
-let __nt = match super::__action347::<>(r, __sym0, __sym1) {
+let __nt = match super::__action346::<>(r, __sym0, __sym1) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -4494,7 +4494,7 @@ let __sym1 = __pop_Variant34(__symbols);
 let __sym0 = __pop_Variant13(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym1.2.clone();
-let __nt = match super::__action348::<>(r, __sym0, __sym1) {
+let __nt = match super::__action347::<>(r, __sym0, __sym1) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -4529,7 +4529,7 @@ let __sym1 = __pop_Variant15(__symbols);
 let __sym0 = __pop_Variant0(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = match super::__action267::<>(r, __sym0, __sym1, __sym2) {
+let __nt = match super::__action266::<>(r, __sym0, __sym1, __sym2) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -4561,7 +4561,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant4(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym5.2.clone();
-let __nt = match super::__action182::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4, __sym5) {
+let __nt = match super::__action181::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4, __sym5) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -4578,7 +4578,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant4(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym5.2.clone();
-let __nt = match super::__action183::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4, __sym5) {
+let __nt = match super::__action182::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4, __sym5) {
 Ok(v) => v,
 Err(e) => return Some(Err(e)),
 };
@@ -4987,7 +4987,7 @@ let __sym1 = __pop_Variant34(__symbols);
 let __sym0 = __pop_Variant0(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym1.2.clone();
-let __nt = super::__action184::<>(r, __sym0, __sym1);
+let __nt = super::__action183::<>(r, __sym0, __sym1);
 __symbols.push((__start, __Symbol::Variant19(__nt), __end));
 (2, 1)
 }
@@ -5038,7 +5038,7 @@ let __sym1 = __pop_Variant11(__symbols);
 let __sym0 = __pop_Variant0(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym1.2.clone();
-let __nt = super::__action187::<>(r, __sym0, __sym1);
+let __nt = super::__action186::<>(r, __sym0, __sym1);
 __symbols.push((__start, __Symbol::Variant20(__nt), __end));
 (2, 3)
 }
@@ -5229,7 +5229,7 @@ _: core::marker::PhantomData<(&'a ())>,
 {
 let __start = __lookahead_start.cloned().or_else(|| __symbols.last().map(|s| s.2.clone())).unwrap_or_default();
 let __end = __start.clone();
-let __nt = super::__action190::<>(r, &__start, &__end);
+let __nt = super::__action189::<>(r, &__start, &__end);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (0, 12)
 }
@@ -5268,7 +5268,7 @@ let __sym1 = __pop_Variant4(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym4.2.clone();
-let __nt = super::__action337::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4);
+let __nt = super::__action336::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (5, 13)
 }
@@ -5289,7 +5289,7 @@ let __sym1 = __pop_Variant4(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym4.2.clone();
-let __nt = super::__action338::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4);
+let __nt = super::__action337::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (5, 13)
 }
@@ -5309,7 +5309,7 @@ let __sym1 = __pop_Variant4(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym3.2.clone();
-let __nt = super::__action339::<>(r, __sym0, __sym1, __sym2, __sym3);
+let __nt = super::__action338::<>(r, __sym0, __sym1, __sym2, __sym3);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (4, 13)
 }
@@ -5329,7 +5329,7 @@ let __sym1 = __pop_Variant4(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym3.2.clone();
-let __nt = super::__action340::<>(r, __sym0, __sym1, __sym2, __sym3);
+let __nt = super::__action339::<>(r, __sym0, __sym1, __sym2, __sym3);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (4, 13)
 }
@@ -5347,7 +5347,7 @@ let __sym1 = __pop_Variant9(__symbols);
 let __sym0 = __pop_Variant13(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym1.2.clone();
-let __nt = super::__action196::<>(r, __sym0, __sym1);
+let __nt = super::__action195::<>(r, __sym0, __sym1);
 __symbols.push((__start, __Symbol::Variant25(__nt), __end));
 (2, 14)
 }
@@ -5363,7 +5363,7 @@ _: core::marker::PhantomData<(&'a ())>,
 let __sym0 = __pop_Variant13(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = super::__action197::<>(r, __sym0);
+let __nt = super::__action196::<>(r, __sym0);
 __symbols.push((__start, __Symbol::Variant25(__nt), __end));
 (1, 14)
 }
@@ -5381,7 +5381,7 @@ let __sym1 = __pop_Variant9(__symbols);
 let __sym0 = __pop_Variant30(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym1.2.clone();
-let __nt = super::__action198::<>(r, __sym0, __sym1);
+let __nt = super::__action197::<>(r, __sym0, __sym1);
 __symbols.push((__start, __Symbol::Variant25(__nt), __end));
 (2, 14)
 }
@@ -5397,7 +5397,7 @@ _: core::marker::PhantomData<(&'a ())>,
 let __sym0 = __pop_Variant30(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = super::__action199::<>(r, __sym0);
+let __nt = super::__action198::<>(r, __sym0);
 __symbols.push((__start, __Symbol::Variant25(__nt), __end));
 (1, 14)
 }
@@ -5454,7 +5454,7 @@ let __sym1 = __pop_Variant13(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = super::__action341::<>(r, __sym0, __sym1, __sym2);
+let __nt = super::__action340::<>(r, __sym0, __sym1, __sym2);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (3, 17)
 }
@@ -5473,7 +5473,7 @@ let __sym1 = __pop_Variant13(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = super::__action342::<>(r, __sym0, __sym1, __sym2);
+let __nt = super::__action341::<>(r, __sym0, __sym1, __sym2);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (3, 17)
 }
@@ -5491,7 +5491,7 @@ let __sym1 = __pop_Variant10(__symbols);
 let __sym0 = __pop_Variant13(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym1.2.clone();
-let __nt = super::__action343::<>(r, __sym0, __sym1);
+let __nt = super::__action342::<>(r, __sym0, __sym1);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (2, 17)
 }
@@ -5509,7 +5509,7 @@ let __sym1 = __pop_Variant10(__symbols);
 let __sym0 = __pop_Variant13(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym1.2.clone();
-let __nt = super::__action344::<>(r, __sym0, __sym1);
+let __nt = super::__action343::<>(r, __sym0, __sym1);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (2, 17)
 }
@@ -5529,7 +5529,7 @@ let __sym1 = __pop_Variant13(__symbols);
 let __sym0 = __pop_Variant0(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym3.2.clone();
-let __nt = super::__action217::<>(r, __sym0, __sym1, __sym2, __sym3);
+let __nt = super::__action216::<>(r, __sym0, __sym1, __sym2, __sym3);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (4, 19)
 }
@@ -5548,7 +5548,7 @@ let __sym1 = __pop_Variant13(__symbols);
 let __sym0 = __pop_Variant0(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = super::__action218::<>(r, __sym0, __sym1, __sym2);
+let __nt = super::__action217::<>(r, __sym0, __sym1, __sym2);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (3, 19)
 }
@@ -5583,7 +5583,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant11(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = super::__action204::<>(r, __sym0, __sym1, __sym2);
+let __nt = super::__action203::<>(r, __sym0, __sym1, __sym2);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (3, 19)
 }
@@ -5603,7 +5603,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant11(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym3.2.clone();
-let __nt = super::__action205::<>(r, __sym0, __sym1, __sym2, __sym3);
+let __nt = super::__action204::<>(r, __sym0, __sym1, __sym2, __sym3);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (4, 19)
 }
@@ -5714,7 +5714,7 @@ let __sym1 = __pop_Variant30(__symbols);
 let __sym0 = __pop_Variant0(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym1.2.clone();
-let __nt = super::__action264::<>(r, __sym0, __sym1);
+let __nt = super::__action263::<>(r, __sym0, __sym1);
 __symbols.push((__start, __Symbol::Variant9(__nt), __end));
 (2, 22)
 }
@@ -5730,7 +5730,7 @@ _: core::marker::PhantomData<(&'a ())>,
 let __sym0 = __pop_Variant3(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = super::__action279::<>(r, __sym0);
+let __nt = super::__action278::<>(r, __sym0);
 __symbols.push((__start, __Symbol::Variant3(__nt), __end));
 (1, 23)
 }
@@ -5746,7 +5746,7 @@ _: core::marker::PhantomData<(&'a ())>,
 let __sym0 = __pop_Variant3(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = super::__action280::<>(r, __sym0);
+let __nt = super::__action279::<>(r, __sym0);
 __symbols.push((__start, __Symbol::Variant3(__nt), __end));
 (1, 23)
 }
@@ -5762,7 +5762,7 @@ _: core::marker::PhantomData<(&'a ())>,
 let __sym0 = __pop_Variant0(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = super::__action281::<>(r, __sym0);
+let __nt = super::__action280::<>(r, __sym0);
 __symbols.push((__start, __Symbol::Variant3(__nt), __end));
 (1, 23)
 }
@@ -5809,7 +5809,7 @@ _: core::marker::PhantomData<(&'a ())>,
 {
 let __start = __lookahead_start.cloned().or_else(|| __symbols.last().map(|s| s.2.clone())).unwrap_or_default();
 let __end = __start.clone();
-let __nt = super::__action191::<>(r, &__start, &__end);
+let __nt = super::__action190::<>(r, &__start, &__end);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (0, 24)
 }
@@ -5830,7 +5830,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym4.2.clone();
-let __nt = super::__action247::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4);
+let __nt = super::__action246::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (5, 24)
 }
@@ -5850,7 +5850,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym3.2.clone();
-let __nt = super::__action248::<>(r, __sym0, __sym1, __sym2, __sym3);
+let __nt = super::__action247::<>(r, __sym0, __sym1, __sym2, __sym3);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (4, 24)
 }
@@ -5868,7 +5868,7 @@ let __sym1 = __pop_Variant6(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym1.2.clone();
-let __nt = super::__action250::<>(r, __sym0, __sym1);
+let __nt = super::__action249::<>(r, __sym0, __sym1);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (2, 24)
 }
@@ -5888,7 +5888,7 @@ let __sym1 = __pop_Variant11(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym3.2.clone();
-let __nt = super::__action251::<>(r, __sym0, __sym1, __sym2, __sym3);
+let __nt = super::__action250::<>(r, __sym0, __sym1, __sym2, __sym3);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (4, 24)
 }
@@ -5909,7 +5909,7 @@ let __sym1 = __pop_Variant11(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym4.2.clone();
-let __nt = super::__action252::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4);
+let __nt = super::__action251::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (5, 24)
 }
@@ -5925,7 +5925,7 @@ _: core::marker::PhantomData<(&'a ())>,
 let __sym0 = __pop_Variant3(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = super::__action282::<>(r, __sym0);
+let __nt = super::__action281::<>(r, __sym0);
 __symbols.push((__start, __Symbol::Variant28(__nt), __end));
 (1, 25)
 }
@@ -5941,7 +5941,7 @@ _: core::marker::PhantomData<(&'a ())>,
 let __sym0 = __pop_Variant3(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = super::__action283::<>(r, __sym0);
+let __nt = super::__action282::<>(r, __sym0);
 __symbols.push((__start, __Symbol::Variant28(__nt), __end));
 (1, 25)
 }
@@ -5957,7 +5957,7 @@ _: core::marker::PhantomData<(&'a ())>,
 let __sym0 = __pop_Variant0(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = super::__action284::<>(r, __sym0);
+let __nt = super::__action283::<>(r, __sym0);
 __symbols.push((__start, __Symbol::Variant28(__nt), __end));
 (1, 25)
 }
@@ -5975,7 +5975,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant0(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym1.2.clone();
-let __nt = super::__action206::<>(r, __sym0, __sym1);
+let __nt = super::__action205::<>(r, __sym0, __sym1);
 __symbols.push((__start, __Symbol::Variant29(__nt), __end));
 (2, 26)
 }
@@ -5994,7 +5994,7 @@ let __sym1 = __pop_Variant3(__symbols);
 let __sym0 = __pop_Variant0(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = super::__action207::<>(r, __sym0, __sym1, __sym2);
+let __nt = super::__action206::<>(r, __sym0, __sym1, __sym2);
 __symbols.push((__start, __Symbol::Variant29(__nt), __end));
 (3, 26)
 }
@@ -6026,7 +6026,7 @@ _: core::marker::PhantomData<(&'a ())>,
 let __sym0 = __pop_Variant30(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = super::__action276::<>(r, __sym0);
+let __nt = super::__action275::<>(r, __sym0);
 __symbols.push((__start, __Symbol::Variant30(__nt), __end));
 (1, 27)
 }
@@ -6042,7 +6042,7 @@ _: core::marker::PhantomData<(&'a ())>,
 let __sym0 = __pop_Variant30(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = super::__action266::<>(r, __sym0);
+let __nt = super::__action265::<>(r, __sym0);
 __symbols.push((__start, __Symbol::Variant30(__nt), __end));
 (1, 28)
 }
@@ -6108,7 +6108,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant30(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = super::__action278::<>(r, __sym0, __sym1, __sym2);
+let __nt = super::__action277::<>(r, __sym0, __sym1, __sym2);
 __symbols.push((__start, __Symbol::Variant30(__nt), __end));
 (3, 30)
 }
@@ -6158,7 +6158,7 @@ _: core::marker::PhantomData<(&'a ())>,
 let __sym0 = __pop_Variant10(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = super::__action350::<>(r, __sym0);
+let __nt = super::__action349::<>(r, __sym0);
 __symbols.push((__start, __Symbol::Variant13(__nt), __end));
 (1, 31)
 }
@@ -6177,7 +6177,7 @@ let __sym1 = __pop_Variant21(__symbols);
 let __sym0 = __pop_Variant13(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = super::__action257::<>(r, __sym0, __sym1, __sym2);
+let __nt = super::__action256::<>(r, __sym0, __sym1, __sym2);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (3, 32)
 }
@@ -6195,7 +6195,7 @@ let __sym1 = __pop_Variant21(__symbols);
 let __sym0 = __pop_Variant13(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym1.2.clone();
-let __nt = super::__action258::<>(r, __sym0, __sym1);
+let __nt = super::__action257::<>(r, __sym0, __sym1);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (2, 32)
 }
@@ -6213,7 +6213,7 @@ let __sym1 = __pop_Variant10(__symbols);
 let __sym0 = __pop_Variant13(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym1.2.clone();
-let __nt = super::__action259::<>(r, __sym0, __sym1);
+let __nt = super::__action258::<>(r, __sym0, __sym1);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (2, 32)
 }
@@ -6229,7 +6229,7 @@ _: core::marker::PhantomData<(&'a ())>,
 let __sym0 = __pop_Variant13(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = super::__action260::<>(r, __sym0);
+let __nt = super::__action259::<>(r, __sym0);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (1, 32)
 }
@@ -6248,7 +6248,7 @@ let __sym1 = __pop_Variant21(__symbols);
 let __sym0 = __pop_Variant13(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = super::__action304::<>(r, __sym0, __sym1, __sym2);
+let __nt = super::__action303::<>(r, __sym0, __sym1, __sym2);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (3, 33)
 }
@@ -6266,7 +6266,7 @@ let __sym1 = __pop_Variant21(__symbols);
 let __sym0 = __pop_Variant13(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym1.2.clone();
-let __nt = super::__action305::<>(r, __sym0, __sym1);
+let __nt = super::__action304::<>(r, __sym0, __sym1);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (2, 33)
 }
@@ -6284,7 +6284,7 @@ let __sym1 = __pop_Variant10(__symbols);
 let __sym0 = __pop_Variant13(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym1.2.clone();
-let __nt = super::__action306::<>(r, __sym0, __sym1);
+let __nt = super::__action305::<>(r, __sym0, __sym1);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (2, 33)
 }
@@ -6300,7 +6300,7 @@ _: core::marker::PhantomData<(&'a ())>,
 let __sym0 = __pop_Variant13(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = super::__action307::<>(r, __sym0);
+let __nt = super::__action306::<>(r, __sym0);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (1, 33)
 }
@@ -6321,7 +6321,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym4.2.clone();
-let __nt = super::__action309::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4);
+let __nt = super::__action308::<>(r, __sym0, __sym1, __sym2, __sym3, __sym4);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (5, 33)
 }
@@ -6341,7 +6341,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym3.2.clone();
-let __nt = super::__action310::<>(r, __sym0, __sym1, __sym2, __sym3);
+let __nt = super::__action309::<>(r, __sym0, __sym1, __sym2, __sym3);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (4, 33)
 }
@@ -6361,7 +6361,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym3.2.clone();
-let __nt = super::__action311::<>(r, __sym0, __sym1, __sym2, __sym3);
+let __nt = super::__action310::<>(r, __sym0, __sym1, __sym2, __sym3);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (4, 33)
 }
@@ -6380,7 +6380,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = super::__action312::<>(r, __sym0, __sym1, __sym2);
+let __nt = super::__action311::<>(r, __sym0, __sym1, __sym2);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (3, 33)
 }
@@ -6430,7 +6430,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant11(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = super::__action188::<>(r, __sym0, __sym1, __sym2);
+let __nt = super::__action187::<>(r, __sym0, __sym1, __sym2);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (3, 35)
 }
@@ -6446,7 +6446,7 @@ _: core::marker::PhantomData<(&'a ())>,
 let __sym0 = __pop_Variant11(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = super::__action189::<>(r, __sym0);
+let __nt = super::__action188::<>(r, __sym0);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (1, 35)
 }
@@ -6513,7 +6513,7 @@ _: core::marker::PhantomData<(&'a ())>,
 let __sym0 = __pop_Variant7(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = super::__action313::<>(r, __sym0);
+let __nt = super::__action312::<>(r, __sym0);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (1, 37)
 }
@@ -6532,7 +6532,7 @@ let __sym1 = __pop_Variant13(__symbols);
 let __sym0 = __pop_Variant8(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = super::__action314::<>(r, __sym0, __sym1, __sym2);
+let __nt = super::__action313::<>(r, __sym0, __sym1, __sym2);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (3, 37)
 }
@@ -6548,7 +6548,7 @@ _: core::marker::PhantomData<(&'a ())>,
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = super::__action315::<>(r, __sym0);
+let __nt = super::__action314::<>(r, __sym0);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (1, 37)
 }
@@ -6566,7 +6566,7 @@ let __sym1 = __pop_Variant7(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym1.2.clone();
-let __nt = super::__action316::<>(r, __sym0, __sym1);
+let __nt = super::__action315::<>(r, __sym0, __sym1);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (2, 37)
 }
@@ -6586,7 +6586,7 @@ let __sym1 = __pop_Variant8(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym3.2.clone();
-let __nt = super::__action317::<>(r, __sym0, __sym1, __sym2, __sym3);
+let __nt = super::__action316::<>(r, __sym0, __sym1, __sym2, __sym3);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (4, 37)
 }
@@ -6604,7 +6604,7 @@ let __sym1 = __pop_Variant21(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym1.2.clone();
-let __nt = super::__action318::<>(r, __sym0, __sym1);
+let __nt = super::__action317::<>(r, __sym0, __sym1);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (2, 37)
 }
@@ -6651,7 +6651,7 @@ _: core::marker::PhantomData<(&'a ())>,
 let __sym0 = __pop_Variant3(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = super::__action174::<>(r, __sym0);
+let __nt = super::__action173::<>(r, __sym0);
 __symbols.push((__start, __Symbol::Variant28(__nt), __end));
 (1, 39)
 }
@@ -6667,7 +6667,7 @@ _: core::marker::PhantomData<(&'a ())>,
 let __sym0 = __pop_Variant3(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = super::__action175::<>(r, __sym0);
+let __nt = super::__action174::<>(r, __sym0);
 __symbols.push((__start, __Symbol::Variant28(__nt), __end));
 (1, 39)
 }
@@ -6804,7 +6804,7 @@ let __sym1 = __pop_Variant21(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym3.2.clone();
-let __nt = super::__action225::<>(r, __sym0, __sym1, __sym2, __sym3);
+let __nt = super::__action224::<>(r, __sym0, __sym1, __sym2, __sym3);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (4, 44)
 }
@@ -6823,7 +6823,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = super::__action226::<>(r, __sym0, __sym1, __sym2);
+let __nt = super::__action225::<>(r, __sym0, __sym1, __sym2);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (3, 44)
 }
@@ -6842,7 +6842,7 @@ let __sym1 = __pop_Variant21(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = super::__action227::<>(r, __sym0, __sym1, __sym2);
+let __nt = super::__action226::<>(r, __sym0, __sym1, __sym2);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (3, 44)
 }
@@ -6860,7 +6860,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant21(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym1.2.clone();
-let __nt = super::__action228::<>(r, __sym0, __sym1);
+let __nt = super::__action227::<>(r, __sym0, __sym1);
 __symbols.push((__start, __Symbol::Variant21(__nt), __end));
 (2, 44)
 }
@@ -6911,7 +6911,7 @@ _: core::marker::PhantomData<(&'a ())>,
 let __sym0 = __pop_Variant10(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = super::__action177::<>(r, __sym0);
+let __nt = super::__action176::<>(r, __sym0);
 __symbols.push((__start, __Symbol::Variant13(__nt), __end));
 (1, 46)
 }
@@ -6980,7 +6980,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant0(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym1.2.clone();
-let __nt = super::__action208::<>(r, __sym0, __sym1);
+let __nt = super::__action207::<>(r, __sym0, __sym1);
 __symbols.push((__start, __Symbol::Variant3(__nt), __end));
 (2, 49)
 }
@@ -6999,7 +6999,7 @@ let __sym1 = __pop_Variant3(__symbols);
 let __sym0 = __pop_Variant0(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = super::__action209::<>(r, __sym0, __sym1, __sym2);
+let __nt = super::__action208::<>(r, __sym0, __sym1, __sym2);
 __symbols.push((__start, __Symbol::Variant3(__nt), __end));
 (3, 49)
 }
@@ -7015,7 +7015,7 @@ _: core::marker::PhantomData<(&'a ())>,
 let __sym0 = __pop_Variant3(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = super::__action285::<>(r, __sym0);
+let __nt = super::__action284::<>(r, __sym0);
 __symbols.push((__start, __Symbol::Variant3(__nt), __end));
 (1, 50)
 }
@@ -7031,7 +7031,7 @@ _: core::marker::PhantomData<(&'a ())>,
 let __sym0 = __pop_Variant3(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = super::__action286::<>(r, __sym0);
+let __nt = super::__action285::<>(r, __sym0);
 __symbols.push((__start, __Symbol::Variant3(__nt), __end));
 (1, 50)
 }
@@ -7047,7 +7047,7 @@ _: core::marker::PhantomData<(&'a ())>,
 let __sym0 = __pop_Variant0(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = super::__action287::<>(r, __sym0);
+let __nt = super::__action286::<>(r, __sym0);
 __symbols.push((__start, __Symbol::Variant3(__nt), __end));
 (1, 50)
 }
@@ -7063,7 +7063,7 @@ _: core::marker::PhantomData<(&'a ())>,
 let __sym0 = __pop_Variant0(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = super::__action288::<>(r, __sym0);
+let __nt = super::__action287::<>(r, __sym0);
 __symbols.push((__start, __Symbol::Variant3(__nt), __end));
 (1, 50)
 }
@@ -7079,7 +7079,7 @@ _: core::marker::PhantomData<(&'a ())>,
 let __sym0 = __pop_Variant11(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = super::__action289::<>(r, __sym0);
+let __nt = super::__action288::<>(r, __sym0);
 __symbols.push((__start, __Symbol::Variant3(__nt), __end));
 (1, 50)
 }
@@ -7098,7 +7098,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant3(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = super::__action292::<>(r, __sym0, __sym1, __sym2);
+let __nt = super::__action291::<>(r, __sym0, __sym1, __sym2);
 __symbols.push((__start, __Symbol::Variant3(__nt), __end));
 (3, 50)
 }
@@ -7117,7 +7117,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant3(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = super::__action293::<>(r, __sym0, __sym1, __sym2);
+let __nt = super::__action292::<>(r, __sym0, __sym1, __sym2);
 __symbols.push((__start, __Symbol::Variant3(__nt), __end));
 (3, 50)
 }
@@ -7136,7 +7136,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant3(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = super::__action294::<>(r, __sym0, __sym1, __sym2);
+let __nt = super::__action293::<>(r, __sym0, __sym1, __sym2);
 __symbols.push((__start, __Symbol::Variant3(__nt), __end));
 (3, 50)
 }
@@ -7155,7 +7155,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant3(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = super::__action295::<>(r, __sym0, __sym1, __sym2);
+let __nt = super::__action294::<>(r, __sym0, __sym1, __sym2);
 __symbols.push((__start, __Symbol::Variant3(__nt), __end));
 (3, 50)
 }
@@ -7174,7 +7174,7 @@ let __sym1 = __pop_Variant0(__symbols);
 let __sym0 = __pop_Variant3(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = super::__action296::<>(r, __sym0, __sym1, __sym2);
+let __nt = super::__action295::<>(r, __sym0, __sym1, __sym2);
 __symbols.push((__start, __Symbol::Variant3(__nt), __end));
 (3, 50)
 }
@@ -7190,7 +7190,7 @@ _: core::marker::PhantomData<(&'a ())>,
 let __sym0 = __pop_Variant13(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = super::__action345::<>(r, __sym0);
+let __nt = super::__action344::<>(r, __sym0);
 __symbols.push((__start, __Symbol::Variant13(__nt), __end));
 (1, 51)
 }
@@ -7206,7 +7206,7 @@ _: core::marker::PhantomData<(&'a ())>,
 let __sym0 = __pop_Variant13(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym0.2.clone();
-let __nt = super::__action346::<>(r, __sym0);
+let __nt = super::__action345::<>(r, __sym0);
 __symbols.push((__start, __Symbol::Variant13(__nt), __end));
 (1, 51)
 }
@@ -7336,7 +7336,7 @@ let __sym1 = __pop_Variant30(__symbols);
 let __sym0 = __pop_Variant0(__symbols);
 let __start = __sym0.0.clone();
 let __end = __sym2.2.clone();
-let __nt = super::__action268::<>(r, __sym0, __sym1, __sym2);
+let __nt = super::__action267::<>(r, __sym0, __sym1, __sym2);
 __symbols.push((__start, __Symbol::Variant34(__nt), __end));
 (3, 54)
 }
@@ -8437,11 +8437,10 @@ fn __action82<
 >(
 r: &mut Reader<'a>,
 (_, _, _): (u32, (), u32),
-(_, __0, _): (u32, u32, u32),
-(_, __1, _): (u32, Run, u32),
+(_, __0, _): (u32, Run, u32),
 ) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
-Ok(r.instruction(__0, __1)?)
+Ok(r.lines(__0)?)
 }
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes, clippy::just_underscores_and_digits, clippy::extra_unused_type_parameters)]
@@ -9271,32 +9270,6 @@ fn __action145<
 >(
 r: &mut Reader<'a>,
 __0: (u32, (), u32),
-__1: (u32, Run, u32),
-) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
-{
-let __start0 = __0.2.clone();
-let __end0 = __1.0.clone();
-let __temp0 = __action140(
-r,
-&__start0,
-&__end0,
-);
-let __temp0 = (__start0, __temp0, __end0);
-__action82(
-r,
-__0,
-__temp0,
-__1,
-)
-}
-#[allow(unused_variables)]
-#[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
-clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action146<
-'a,
->(
-r: &mut Reader<'a>,
-__0: (u32, (), u32),
 __1: (u32, Opcode, u32),
 __2: (u32, List, u32),
 __3: (u32, Option<(u32, Untyped)>, u32),
@@ -9322,7 +9295,7 @@ __3,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action147<
+fn __action146<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -9354,7 +9327,7 @@ __4,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action148<
+fn __action147<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -9382,7 +9355,7 @@ __2,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action149<
+fn __action148<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -9412,7 +9385,7 @@ __3,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action150<
+fn __action149<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -9440,7 +9413,7 @@ __2,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action151<
+fn __action150<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -9466,7 +9439,7 @@ __1,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action152<
+fn __action151<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -9500,7 +9473,7 @@ __5,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action153<
+fn __action152<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -9528,7 +9501,7 @@ __2,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action154<
+fn __action153<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -9573,7 +9546,7 @@ __6,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action155<
+fn __action154<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -9616,7 +9589,7 @@ __5,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action156<
+fn __action155<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -9661,7 +9634,7 @@ __6,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action157<
+fn __action156<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -9689,7 +9662,7 @@ __2,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action158<
+fn __action157<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -9717,7 +9690,7 @@ __2,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action159<
+fn __action158<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -9745,7 +9718,7 @@ __2,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action160<
+fn __action159<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -9771,7 +9744,7 @@ __1,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action161<
+fn __action160<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -9801,7 +9774,7 @@ __3,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action162<
+fn __action161<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -9827,7 +9800,7 @@ __1,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action163<
+fn __action162<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -9853,7 +9826,7 @@ __1,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action164<
+fn __action163<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -9879,7 +9852,7 @@ __1,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action165<
+fn __action164<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -9905,7 +9878,7 @@ __1,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action166<
+fn __action165<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -9929,7 +9902,7 @@ __0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action167<
+fn __action166<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -9953,7 +9926,7 @@ __0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action168<
+fn __action167<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -9977,7 +9950,7 @@ __0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action169<
+fn __action168<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10009,7 +9982,7 @@ __4,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action170<
+fn __action169<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10035,7 +10008,7 @@ __1,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action171<
+fn __action170<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10065,7 +10038,7 @@ __3,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action172<
+fn __action171<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10091,7 +10064,7 @@ __1,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action173<
+fn __action172<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10119,7 +10092,7 @@ __2,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action174<
+fn __action173<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10143,7 +10116,7 @@ __0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action175<
+fn __action174<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10167,7 +10140,7 @@ __0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action176<
+fn __action175<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10199,7 +10172,7 @@ __4,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action177<
+fn __action176<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10223,7 +10196,7 @@ __0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action178<
+fn __action177<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10247,7 +10220,7 @@ __0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action179<
+fn __action178<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10273,7 +10246,7 @@ __1,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action180<
+fn __action179<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10301,7 +10274,7 @@ __2,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action181<
+fn __action180<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10327,7 +10300,7 @@ __1,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action182<
+fn __action181<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10361,7 +10334,7 @@ __5,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action183<
+fn __action182<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10395,7 +10368,7 @@ __5,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action184<
+fn __action183<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10419,7 +10392,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action185<
+fn __action184<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10432,13 +10405,13 @@ __4: (u32, Untyped, u32),
 {
 let __start0 = __3.0.clone();
 let __end0 = __4.2.clone();
-let __temp0 = __action184(
+let __temp0 = __action183(
 r,
 __3,
 __4,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action146(
+__action145(
 r,
 __0,
 __1,
@@ -10449,7 +10422,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action186<
+fn __action185<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10466,7 +10439,7 @@ r,
 &__end0,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action146(
+__action145(
 r,
 __0,
 __1,
@@ -10477,7 +10450,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action187<
+fn __action186<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10501,7 +10474,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action188<
+fn __action187<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10512,7 +10485,7 @@ __2: (u32, Span, u32),
 {
 let __start0 = __1.0.clone();
 let __end0 = __2.2.clone();
-let __temp0 = __action187(
+let __temp0 = __action186(
 r,
 __1,
 __2,
@@ -10527,7 +10500,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action189<
+fn __action188<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10551,7 +10524,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action190<
+fn __action189<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10575,7 +10548,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action191<
+fn __action190<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10599,7 +10572,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action192<
+fn __action191<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10627,7 +10600,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action193<
+fn __action192<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10657,7 +10630,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action194<
+fn __action193<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10672,7 +10645,7 @@ r,
 &__end0,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action165(
+__action164(
 r,
 __0,
 __temp0,
@@ -10681,7 +10654,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action195<
+fn __action194<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10696,7 +10669,31 @@ r,
 &__end0,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action172(
+__action171(
+r,
+__0,
+__temp0,
+)
+}
+#[allow(unused_variables)]
+#[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
+clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
+fn __action195<
+'a,
+>(
+r: &mut Reader<'a>,
+__0: (u32, Type, u32),
+__1: (u32, Align, u32),
+) -> (Option<Type>, Align)
+{
+let __start0 = __1.0.clone();
+let __end0 = __1.2.clone();
+let __temp0 = __action135(
+r,
+__1,
+);
+let __temp0 = (__start0, __temp0, __end0);
+__action15(
 r,
 __0,
 __temp0,
@@ -10710,14 +10707,14 @@ fn __action196<
 >(
 r: &mut Reader<'a>,
 __0: (u32, Type, u32),
-__1: (u32, Align, u32),
 ) -> (Option<Type>, Align)
 {
-let __start0 = __1.0.clone();
-let __end0 = __1.2.clone();
-let __temp0 = __action135(
+let __start0 = __0.2.clone();
+let __end0 = __0.2.clone();
+let __temp0 = __action136(
 r,
-__1,
+&__start0,
+&__end0,
 );
 let __temp0 = (__start0, __temp0, __end0);
 __action15(
@@ -10733,30 +10730,6 @@ fn __action197<
 'a,
 >(
 r: &mut Reader<'a>,
-__0: (u32, Type, u32),
-) -> (Option<Type>, Align)
-{
-let __start0 = __0.2.clone();
-let __end0 = __0.2.clone();
-let __temp0 = __action136(
-r,
-&__start0,
-&__end0,
-);
-let __temp0 = (__start0, __temp0, __end0);
-__action15(
-r,
-__0,
-__temp0,
-)
-}
-#[allow(unused_variables)]
-#[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
-clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action198<
-'a,
->(
-r: &mut Reader<'a>,
 __0: (u32, List, u32),
 __1: (u32, Align, u32),
 ) -> (Option<Type>, Align)
@@ -10777,7 +10750,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action199<
+fn __action198<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10801,7 +10774,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action200<
+fn __action199<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10821,7 +10794,7 @@ r,
 __6,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action154(
+__action153(
 r,
 __0,
 __1,
@@ -10835,7 +10808,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action201<
+fn __action200<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10855,7 +10828,7 @@ r,
 &__end0,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action154(
+__action153(
 r,
 __0,
 __1,
@@ -10869,7 +10842,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action202<
+fn __action201<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10899,7 +10872,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action203<
+fn __action202<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10929,7 +10902,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action204<
+fn __action203<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -10944,6 +10917,34 @@ let __temp0 = __action113(
 r,
 __1,
 __2,
+);
+let __temp0 = (__start0, __temp0, __end0);
+__action12(
+r,
+__0,
+__temp0,
+)
+}
+#[allow(unused_variables)]
+#[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
+clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
+fn __action204<
+'a,
+>(
+r: &mut Reader<'a>,
+__0: (u32, Span, u32),
+__1: (u32, Token, u32),
+__2: (u32, u32, u32),
+__3: (u32, Token, u32),
+)
+{
+let __start0 = __1.0.clone();
+let __end0 = __3.2.clone();
+let __temp0 = __action114(
+r,
+__1,
+__2,
+__3,
 );
 let __temp0 = (__start0, __temp0, __end0);
 __action12(
@@ -10959,24 +10960,20 @@ fn __action205<
 'a,
 >(
 r: &mut Reader<'a>,
-__0: (u32, Span, u32),
+__0: (u32, Token, u32),
 __1: (u32, Token, u32),
-__2: (u32, u32, u32),
-__3: (u32, Token, u32),
-)
+) -> Option<u32>
 {
-let __start0 = __1.0.clone();
-let __end0 = __3.2.clone();
-let __temp0 = __action114(
-r,
-__1,
-__2,
-__3,
-);
-let __temp0 = (__start0, __temp0, __end0);
-__action12(
+let __start0 = __0.0.clone();
+let __end0 = __1.2.clone();
+let __temp0 = __action113(
 r,
 __0,
+__1,
+);
+let __temp0 = (__start0, __temp0, __end0);
+__action106(
+r,
 __temp0,
 )
 }
@@ -10988,15 +10985,17 @@ fn __action206<
 >(
 r: &mut Reader<'a>,
 __0: (u32, Token, u32),
-__1: (u32, Token, u32),
+__1: (u32, u32, u32),
+__2: (u32, Token, u32),
 ) -> Option<u32>
 {
 let __start0 = __0.0.clone();
-let __end0 = __1.2.clone();
-let __temp0 = __action113(
+let __end0 = __2.2.clone();
+let __temp0 = __action114(
 r,
 __0,
 __1,
+__2,
 );
 let __temp0 = (__start0, __temp0, __end0);
 __action106(
@@ -11012,32 +11011,6 @@ fn __action207<
 >(
 r: &mut Reader<'a>,
 __0: (u32, Token, u32),
-__1: (u32, u32, u32),
-__2: (u32, Token, u32),
-) -> Option<u32>
-{
-let __start0 = __0.0.clone();
-let __end0 = __2.2.clone();
-let __temp0 = __action114(
-r,
-__0,
-__1,
-__2,
-);
-let __temp0 = (__start0, __temp0, __end0);
-__action106(
-r,
-__temp0,
-)
-}
-#[allow(unused_variables)]
-#[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
-clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action208<
-'a,
->(
-r: &mut Reader<'a>,
-__0: (u32, Token, u32),
 __1: (u32, Token, u32),
 ) -> u32
 {
@@ -11057,7 +11030,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action209<
+fn __action208<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -11083,7 +11056,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action210<
+fn __action209<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -11094,13 +11067,41 @@ __2: (u32, Token, u32),
 {
 let __start0 = __1.0.clone();
 let __end0 = __2.2.clone();
-let __temp0 = __action206(
+let __temp0 = __action205(
 r,
 __1,
 __2,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action164(
+__action163(
+r,
+__0,
+__temp0,
+)
+}
+#[allow(unused_variables)]
+#[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
+clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
+fn __action210<
+'a,
+>(
+r: &mut Reader<'a>,
+__0: (u32, u32, u32),
+__1: (u32, Token, u32),
+__2: (u32, u32, u32),
+__3: (u32, Token, u32),
+) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
+{
+let __start0 = __1.0.clone();
+let __end0 = __3.2.clone();
+let __temp0 = __action206(
+r,
+__1,
+__2,
+__3,
+);
+let __temp0 = (__start0, __temp0, __end0);
+__action163(
 r,
 __0,
 __temp0,
@@ -11115,34 +11116,6 @@ fn __action211<
 r: &mut Reader<'a>,
 __0: (u32, u32, u32),
 __1: (u32, Token, u32),
-__2: (u32, u32, u32),
-__3: (u32, Token, u32),
-) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
-{
-let __start0 = __1.0.clone();
-let __end0 = __3.2.clone();
-let __temp0 = __action207(
-r,
-__1,
-__2,
-__3,
-);
-let __temp0 = (__start0, __temp0, __end0);
-__action164(
-r,
-__0,
-__temp0,
-)
-}
-#[allow(unused_variables)]
-#[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
-clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action212<
-'a,
->(
-r: &mut Reader<'a>,
-__0: (u32, u32, u32),
-__1: (u32, Token, u32),
 ) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
 let __start0 = __1.0.clone();
@@ -11152,7 +11125,7 @@ r,
 __1,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action164(
+__action163(
 r,
 __0,
 __temp0,
@@ -11161,7 +11134,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action213<
+fn __action212<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -11177,7 +11150,7 @@ r,
 __0,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action157(
+__action156(
 r,
 __temp0,
 __1,
@@ -11187,7 +11160,7 @@ __2,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action214<
+fn __action213<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -11203,7 +11176,7 @@ r,
 &__end0,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action157(
+__action156(
 r,
 __temp0,
 __0,
@@ -11213,7 +11186,7 @@ __1,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action215<
+fn __action214<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -11230,7 +11203,7 @@ r,
 __1,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action161(
+__action160(
 r,
 __0,
 __temp0,
@@ -11241,7 +11214,7 @@ __3,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action216<
+fn __action215<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -11258,7 +11231,7 @@ r,
 &__end0,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action161(
+__action160(
 r,
 __0,
 __temp0,
@@ -11269,7 +11242,7 @@ __2,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action217<
+fn __action216<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -11284,6 +11257,34 @@ let __end0 = __3.2.clone();
 let __temp0 = __action138(
 r,
 __3,
+);
+let __temp0 = (__start0, __temp0, __end0);
+__action9(
+r,
+__0,
+__1,
+__2,
+__temp0,
+)
+}
+#[allow(unused_variables)]
+#[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
+clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
+fn __action217<
+'a,
+>(
+r: &mut Reader<'a>,
+__0: (u32, Token, u32),
+__1: (u32, Type, u32),
+__2: (u32, Token, u32),
+)
+{
+let __start0 = __2.2.clone();
+let __end0 = __2.2.clone();
+let __temp0 = __action139(
+r,
+&__start0,
+&__end0,
 );
 let __temp0 = (__start0, __temp0, __end0);
 __action9(
@@ -11301,34 +11302,6 @@ fn __action218<
 'a,
 >(
 r: &mut Reader<'a>,
-__0: (u32, Token, u32),
-__1: (u32, Type, u32),
-__2: (u32, Token, u32),
-)
-{
-let __start0 = __2.2.clone();
-let __end0 = __2.2.clone();
-let __temp0 = __action139(
-r,
-&__start0,
-&__end0,
-);
-let __temp0 = (__start0, __temp0, __end0);
-__action9(
-r,
-__0,
-__1,
-__2,
-__temp0,
-)
-}
-#[allow(unused_variables)]
-#[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
-clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action219<
-'a,
->(
-r: &mut Reader<'a>,
 __0: (u32, Type, u32),
 __1: (u32, (), u32),
 __2: (u32, Option<Name>, u32),
@@ -11341,7 +11314,7 @@ r,
 __1,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action173(
+__action172(
 r,
 __0,
 __temp0,
@@ -11351,7 +11324,7 @@ __2,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action220<
+fn __action219<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -11367,7 +11340,7 @@ r,
 &__end0,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action173(
+__action172(
 r,
 __0,
 __temp0,
@@ -11377,7 +11350,7 @@ __1,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action221<
+fn __action220<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -11405,7 +11378,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action222<
+fn __action221<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -11433,7 +11406,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action223<
+fn __action222<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -11450,7 +11423,7 @@ r,
 __2,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action193(
+__action192(
 r,
 __0,
 __1,
@@ -11461,7 +11434,7 @@ __3,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action224<
+fn __action223<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -11478,7 +11451,7 @@ r,
 &__end0,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action193(
+__action192(
 r,
 __0,
 __1,
@@ -11489,7 +11462,7 @@ __2,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action225<
+fn __action224<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -11506,7 +11479,7 @@ r,
 __1,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action221(
+__action220(
 r,
 __0,
 __temp0,
@@ -11517,7 +11490,7 @@ __3,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action226<
+fn __action225<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -11534,7 +11507,7 @@ r,
 &__end0,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action221(
+__action220(
 r,
 __0,
 __temp0,
@@ -11545,7 +11518,7 @@ __2,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action227<
+fn __action226<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -11561,7 +11534,7 @@ r,
 __1,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action222(
+__action221(
 r,
 __0,
 __temp0,
@@ -11571,7 +11544,7 @@ __2,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action228<
+fn __action227<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -11587,7 +11560,7 @@ r,
 &__end0,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action222(
+__action221(
 r,
 __0,
 __temp0,
@@ -11597,7 +11570,7 @@ __1,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action229<
+fn __action228<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -11611,7 +11584,7 @@ __5: (u32, Token, u32),
 {
 let __start0 = __1.0.clone();
 let __end0 = __4.2.clone();
-let __temp0 = __action225(
+let __temp0 = __action224(
 r,
 __1,
 __2,
@@ -11619,7 +11592,7 @@ __3,
 __4,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action192(
+__action191(
 r,
 __0,
 __temp0,
@@ -11629,7 +11602,7 @@ __5,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action230<
+fn __action229<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -11642,6 +11615,36 @@ __4: (u32, Token, u32),
 {
 let __start0 = __1.0.clone();
 let __end0 = __3.2.clone();
+let __temp0 = __action225(
+r,
+__1,
+__2,
+__3,
+);
+let __temp0 = (__start0, __temp0, __end0);
+__action191(
+r,
+__0,
+__temp0,
+__4,
+)
+}
+#[allow(unused_variables)]
+#[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
+clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
+fn __action230<
+'a,
+>(
+r: &mut Reader<'a>,
+__0: (u32, (Linkage, Attributes), u32),
+__1: (u32, (), u32),
+__2: (u32, (), u32),
+__3: (u32, Token, u32),
+__4: (u32, Token, u32),
+) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
+{
+let __start0 = __1.0.clone();
+let __end0 = __3.2.clone();
 let __temp0 = __action226(
 r,
 __1,
@@ -11649,7 +11652,7 @@ __2,
 __3,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action192(
+__action191(
 r,
 __0,
 __temp0,
@@ -11665,49 +11668,19 @@ fn __action231<
 r: &mut Reader<'a>,
 __0: (u32, (Linkage, Attributes), u32),
 __1: (u32, (), u32),
-__2: (u32, (), u32),
-__3: (u32, Token, u32),
-__4: (u32, Token, u32),
-) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
-{
-let __start0 = __1.0.clone();
-let __end0 = __3.2.clone();
-let __temp0 = __action227(
-r,
-__1,
-__2,
-__3,
-);
-let __temp0 = (__start0, __temp0, __end0);
-__action192(
-r,
-__0,
-__temp0,
-__4,
-)
-}
-#[allow(unused_variables)]
-#[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
-clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action232<
-'a,
->(
-r: &mut Reader<'a>,
-__0: (u32, (Linkage, Attributes), u32),
-__1: (u32, (), u32),
 __2: (u32, Token, u32),
 __3: (u32, Token, u32),
 ) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
 let __start0 = __1.0.clone();
 let __end0 = __2.2.clone();
-let __temp0 = __action228(
+let __temp0 = __action227(
 r,
 __1,
 __2,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action192(
+__action191(
 r,
 __0,
 __temp0,
@@ -11717,7 +11690,7 @@ __3,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action233<
+fn __action232<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -11730,12 +11703,40 @@ __4: (u32, (), u32),
 {
 let __start0 = __1.0.clone();
 let __end0 = __4.2.clone();
-let __temp0 = __action225(
+let __temp0 = __action224(
 r,
 __1,
 __2,
 __3,
 __4,
+);
+let __temp0 = (__start0, __temp0, __end0);
+__action8(
+r,
+__0,
+__temp0,
+)
+}
+#[allow(unused_variables)]
+#[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
+clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
+fn __action233<
+'a,
+>(
+r: &mut Reader<'a>,
+__0: (u32, Token, u32),
+__1: (u32, (), u32),
+__2: (u32, Token, u32),
+__3: (u32, (), u32),
+) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
+{
+let __start0 = __1.0.clone();
+let __end0 = __3.2.clone();
+let __temp0 = __action225(
+r,
+__1,
+__2,
+__3,
 );
 let __temp0 = (__start0, __temp0, __end0);
 __action8(
@@ -11753,8 +11754,8 @@ fn __action234<
 r: &mut Reader<'a>,
 __0: (u32, Token, u32),
 __1: (u32, (), u32),
-__2: (u32, Token, u32),
-__3: (u32, (), u32),
+__2: (u32, (), u32),
+__3: (u32, Token, u32),
 ) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
 let __start0 = __1.0.clone();
@@ -11781,17 +11782,15 @@ fn __action235<
 r: &mut Reader<'a>,
 __0: (u32, Token, u32),
 __1: (u32, (), u32),
-__2: (u32, (), u32),
-__3: (u32, Token, u32),
+__2: (u32, Token, u32),
 ) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
 let __start0 = __1.0.clone();
-let __end0 = __3.2.clone();
+let __end0 = __2.2.clone();
 let __temp0 = __action227(
 r,
 __1,
 __2,
-__3,
 );
 let __temp0 = (__start0, __temp0, __end0);
 __action8(
@@ -11804,32 +11803,6 @@ __temp0,
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
 fn __action236<
-'a,
->(
-r: &mut Reader<'a>,
-__0: (u32, Token, u32),
-__1: (u32, (), u32),
-__2: (u32, Token, u32),
-) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
-{
-let __start0 = __1.0.clone();
-let __end0 = __2.2.clone();
-let __temp0 = __action228(
-r,
-__1,
-__2,
-);
-let __temp0 = (__start0, __temp0, __end0);
-__action8(
-r,
-__0,
-__temp0,
-)
-}
-#[allow(unused_variables)]
-#[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
-clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action237<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -11855,7 +11828,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action238<
+fn __action237<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -11881,7 +11854,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action239<
+fn __action238<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -11892,10 +11865,40 @@ __2: (u32, Option<Fields>, u32),
 {
 let __start0 = __1.0.clone();
 let __end0 = __2.2.clone();
-let __temp0 = __action160(
+let __temp0 = __action159(
 r,
 __1,
 __2,
+)?;
+let __temp0 = (__start0, __temp0, __end0);
+Ok(__action2(
+r,
+__0,
+__temp0,
+))
+}
+#[allow(unused_variables)]
+#[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
+clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
+fn __action239<
+'a,
+>(
+r: &mut Reader<'a>,
+__0: (u32, (), u32),
+__1: (u32, Name, u32),
+__2: (u32, (), u32),
+__3: (u32, bool, u32),
+__4: (u32, (Option<Type>, Align), u32),
+) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
+{
+let __start0 = __1.0.clone();
+let __end0 = __4.2.clone();
+let __temp0 = __action214(
+r,
+__1,
+__2,
+__3,
+__4,
 )?;
 let __temp0 = (__start0, __temp0, __end0);
 Ok(__action2(
@@ -11913,19 +11916,17 @@ fn __action240<
 r: &mut Reader<'a>,
 __0: (u32, (), u32),
 __1: (u32, Name, u32),
-__2: (u32, (), u32),
-__3: (u32, bool, u32),
-__4: (u32, (Option<Type>, Align), u32),
+__2: (u32, bool, u32),
+__3: (u32, (Option<Type>, Align), u32),
 ) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
 let __start0 = __1.0.clone();
-let __end0 = __4.2.clone();
+let __end0 = __3.2.clone();
 let __temp0 = __action215(
 r,
 __1,
 __2,
 __3,
-__4,
 )?;
 let __temp0 = (__start0, __temp0, __end0);
 Ok(__action2(
@@ -11943,17 +11944,15 @@ fn __action241<
 r: &mut Reader<'a>,
 __0: (u32, (), u32),
 __1: (u32, Name, u32),
-__2: (u32, bool, u32),
-__3: (u32, (Option<Type>, Align), u32),
+__2: (u32, (u32, Span), u32),
 ) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
 let __start0 = __1.0.clone();
-let __end0 = __3.2.clone();
-let __temp0 = __action216(
+let __end0 = __2.2.clone();
+let __temp0 = __action161(
 r,
 __1,
 __2,
-__3,
 )?;
 let __temp0 = (__start0, __temp0, __end0);
 Ok(__action2(
@@ -11970,16 +11969,22 @@ fn __action242<
 >(
 r: &mut Reader<'a>,
 __0: (u32, (), u32),
-__1: (u32, Name, u32),
-__2: (u32, (u32, Span), u32),
+__1: (u32, Token, u32),
+__2: (u32, (), u32),
+__3: (u32, (), u32),
+__4: (u32, Token, u32),
+__5: (u32, (), u32),
 ) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
 let __start0 = __1.0.clone();
-let __end0 = __2.2.clone();
-let __temp0 = __action162(
+let __end0 = __5.2.clone();
+let __temp0 = __action232(
 r,
 __1,
 __2,
+__3,
+__4,
+__5,
 )?;
 let __temp0 = (__start0, __temp0, __end0);
 Ok(__action2(
@@ -11998,20 +12003,18 @@ r: &mut Reader<'a>,
 __0: (u32, (), u32),
 __1: (u32, Token, u32),
 __2: (u32, (), u32),
-__3: (u32, (), u32),
-__4: (u32, Token, u32),
-__5: (u32, (), u32),
+__3: (u32, Token, u32),
+__4: (u32, (), u32),
 ) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
 let __start0 = __1.0.clone();
-let __end0 = __5.2.clone();
+let __end0 = __4.2.clone();
 let __temp0 = __action233(
 r,
 __1,
 __2,
 __3,
 __4,
-__5,
 )?;
 let __temp0 = (__start0, __temp0, __end0);
 Ok(__action2(
@@ -12030,8 +12033,8 @@ r: &mut Reader<'a>,
 __0: (u32, (), u32),
 __1: (u32, Token, u32),
 __2: (u32, (), u32),
-__3: (u32, Token, u32),
-__4: (u32, (), u32),
+__3: (u32, (), u32),
+__4: (u32, Token, u32),
 ) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
 let __start0 = __1.0.clone();
@@ -12060,18 +12063,16 @@ r: &mut Reader<'a>,
 __0: (u32, (), u32),
 __1: (u32, Token, u32),
 __2: (u32, (), u32),
-__3: (u32, (), u32),
-__4: (u32, Token, u32),
+__3: (u32, Token, u32),
 ) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
 let __start0 = __1.0.clone();
-let __end0 = __4.2.clone();
+let __end0 = __3.2.clone();
 let __temp0 = __action235(
 r,
 __1,
 __2,
 __3,
-__4,
 )?;
 let __temp0 = (__start0, __temp0, __end0);
 Ok(__action2(
@@ -12089,34 +12090,6 @@ fn __action246<
 r: &mut Reader<'a>,
 __0: (u32, (), u32),
 __1: (u32, Token, u32),
-__2: (u32, (), u32),
-__3: (u32, Token, u32),
-) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
-{
-let __start0 = __1.0.clone();
-let __end0 = __3.2.clone();
-let __temp0 = __action236(
-r,
-__1,
-__2,
-__3,
-)?;
-let __temp0 = (__start0, __temp0, __end0);
-Ok(__action2(
-r,
-__0,
-__temp0,
-))
-}
-#[allow(unused_variables)]
-#[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
-clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action247<
-'a,
->(
-r: &mut Reader<'a>,
-__0: (u32, (), u32),
-__1: (u32, Token, u32),
 __2: (u32, Type, u32),
 __3: (u32, Token, u32),
 __4: (u32, (), u32),
@@ -12124,7 +12097,7 @@ __4: (u32, (), u32),
 {
 let __start0 = __1.0.clone();
 let __end0 = __4.2.clone();
-let __temp0 = __action217(
+let __temp0 = __action216(
 r,
 __1,
 __2,
@@ -12141,7 +12114,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action248<
+fn __action247<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -12153,7 +12126,7 @@ __3: (u32, Token, u32),
 {
 let __start0 = __1.0.clone();
 let __end0 = __3.2.clone();
-let __temp0 = __action218(
+let __temp0 = __action217(
 r,
 __1,
 __2,
@@ -12169,7 +12142,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action249<
+fn __action248<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -12180,7 +12153,7 @@ __2: (u32, Token, u32),
 {
 let __start0 = __1.0.clone();
 let __end0 = __2.2.clone();
-let __temp0 = __action163(
+let __temp0 = __action162(
 r,
 __1,
 __2,
@@ -12195,7 +12168,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action250<
+fn __action249<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -12219,7 +12192,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action251<
+fn __action250<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -12231,7 +12204,7 @@ __3: (u32, Token, u32),
 {
 let __start0 = __1.0.clone();
 let __end0 = __3.2.clone();
-let __temp0 = __action204(
+let __temp0 = __action203(
 r,
 __1,
 __2,
@@ -12247,7 +12220,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action252<
+fn __action251<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -12260,7 +12233,7 @@ __4: (u32, Token, u32),
 {
 let __start0 = __1.0.clone();
 let __end0 = __4.2.clone();
-let __temp0 = __action205(
+let __temp0 = __action204(
 r,
 __1,
 __2,
@@ -12277,7 +12250,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action253<
+fn __action252<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -12289,11 +12262,41 @@ __3: (u32, Token, u32),
 {
 let __start0 = __1.0.clone();
 let __end0 = __3.2.clone();
+let __temp0 = __action209(
+r,
+__1,
+__2,
+__3,
+)?;
+let __temp0 = (__start0, __temp0, __end0);
+Ok(__action2(
+r,
+__0,
+__temp0,
+))
+}
+#[allow(unused_variables)]
+#[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
+clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
+fn __action253<
+'a,
+>(
+r: &mut Reader<'a>,
+__0: (u32, (), u32),
+__1: (u32, u32, u32),
+__2: (u32, Token, u32),
+__3: (u32, u32, u32),
+__4: (u32, Token, u32),
+) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
+{
+let __start0 = __1.0.clone();
+let __end0 = __4.2.clone();
 let __temp0 = __action210(
 r,
 __1,
 __2,
 __3,
+__4,
 )?;
 let __temp0 = (__start0, __temp0, __end0);
 Ok(__action2(
@@ -12312,18 +12315,14 @@ r: &mut Reader<'a>,
 __0: (u32, (), u32),
 __1: (u32, u32, u32),
 __2: (u32, Token, u32),
-__3: (u32, u32, u32),
-__4: (u32, Token, u32),
 ) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
 let __start0 = __1.0.clone();
-let __end0 = __4.2.clone();
+let __end0 = __2.2.clone();
 let __temp0 = __action211(
 r,
 __1,
 __2,
-__3,
-__4,
 )?;
 let __temp0 = (__start0, __temp0, __end0);
 Ok(__action2(
@@ -12341,15 +12340,13 @@ fn __action255<
 r: &mut Reader<'a>,
 __0: (u32, (), u32),
 __1: (u32, u32, u32),
-__2: (u32, Token, u32),
 ) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
 let __start0 = __1.0.clone();
-let __end0 = __2.2.clone();
-let __temp0 = __action212(
+let __end0 = __1.2.clone();
+let __temp0 = __action193(
 r,
 __1,
-__2,
 )?;
 let __temp0 = (__start0, __temp0, __end0);
 Ok(__action2(
@@ -12365,30 +12362,6 @@ fn __action256<
 'a,
 >(
 r: &mut Reader<'a>,
-__0: (u32, (), u32),
-__1: (u32, u32, u32),
-) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
-{
-let __start0 = __1.0.clone();
-let __end0 = __1.2.clone();
-let __temp0 = __action194(
-r,
-__1,
-)?;
-let __temp0 = (__start0, __temp0, __end0);
-Ok(__action2(
-r,
-__0,
-__temp0,
-))
-}
-#[allow(unused_variables)]
-#[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
-clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action257<
-'a,
->(
-r: &mut Reader<'a>,
 __0: (u32, Type, u32),
 __1: (u32, (), u32),
 __2: (u32, Name, u32),
@@ -12401,7 +12374,7 @@ r,
 __2,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action219(
+__action218(
 r,
 __0,
 __1,
@@ -12411,7 +12384,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action258<
+fn __action257<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -12427,7 +12400,7 @@ r,
 &__end0,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action219(
+__action218(
 r,
 __0,
 __1,
@@ -12437,7 +12410,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action259<
+fn __action258<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -12452,7 +12425,7 @@ r,
 __1,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action220(
+__action219(
 r,
 __0,
 __temp0,
@@ -12461,7 +12434,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action260<
+fn __action259<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -12476,7 +12449,7 @@ r,
 &__end0,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action220(
+__action219(
 r,
 __0,
 __temp0,
@@ -12485,7 +12458,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action261<
+fn __action260<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -12501,7 +12474,7 @@ r,
 __2,
 )?;
 let __temp0 = (__start0, __temp0, __end0);
-__action148(
+__action147(
 r,
 __0,
 __1,
@@ -12511,7 +12484,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action262<
+fn __action261<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -12527,7 +12500,7 @@ r,
 __2,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action148(
+__action147(
 r,
 __0,
 __1,
@@ -12537,7 +12510,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action263<
+fn __action262<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -12561,7 +12534,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action264<
+fn __action263<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -12585,7 +12558,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action265<
+fn __action264<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -12607,7 +12580,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action266<
+fn __action265<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -12629,7 +12602,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action267<
+fn __action266<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -12655,7 +12628,7 @@ __2,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action268<
+fn __action267<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -12681,7 +12654,7 @@ __2,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action269<
+fn __action268<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -12698,7 +12671,35 @@ r,
 &__end0,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action149(
+__action148(
+r,
+__0,
+__1,
+__2,
+__temp0,
+)
+}
+#[allow(unused_variables)]
+#[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
+clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
+fn __action269<
+'a,
+>(
+r: &mut Reader<'a>,
+__0: (u32, (), u32),
+__1: (u32, Opcode, u32),
+__2: (u32, Type, u32),
+__3: (u32, Align, u32),
+) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
+{
+let __start0 = __3.0.clone();
+let __end0 = __3.2.clone();
+let __temp0 = __action94(
+r,
+__3,
+);
+let __temp0 = (__start0, __temp0, __end0);
+__action148(
 r,
 __0,
 __1,
@@ -12716,17 +12717,19 @@ r: &mut Reader<'a>,
 __0: (u32, (), u32),
 __1: (u32, Opcode, u32),
 __2: (u32, Type, u32),
-__3: (u32, Align, u32),
+__3: (u32, Token, u32),
+__4: (u32, Run, u32),
 ) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
 let __start0 = __3.0.clone();
-let __end0 = __3.2.clone();
-let __temp0 = __action94(
+let __end0 = __4.2.clone();
+let __temp0 = __action262(
 r,
 __3,
-);
+__4,
+)?;
 let __temp0 = (__start0, __temp0, __end0);
-__action149(
+__action148(
 r,
 __0,
 __1,
@@ -12745,7 +12748,7 @@ __0: (u32, (), u32),
 __1: (u32, Opcode, u32),
 __2: (u32, Type, u32),
 __3: (u32, Token, u32),
-__4: (u32, Run, u32),
+__4: (u32, List, u32),
 ) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
 let __start0 = __3.0.clone();
@@ -12754,9 +12757,9 @@ let __temp0 = __action263(
 r,
 __3,
 __4,
-)?;
+);
 let __temp0 = (__start0, __temp0, __end0);
-__action149(
+__action148(
 r,
 __0,
 __1,
@@ -12771,36 +12774,6 @@ fn __action272<
 'a,
 >(
 r: &mut Reader<'a>,
-__0: (u32, (), u32),
-__1: (u32, Opcode, u32),
-__2: (u32, Type, u32),
-__3: (u32, Token, u32),
-__4: (u32, List, u32),
-) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
-{
-let __start0 = __3.0.clone();
-let __end0 = __4.2.clone();
-let __temp0 = __action264(
-r,
-__3,
-__4,
-);
-let __temp0 = (__start0, __temp0, __end0);
-__action149(
-r,
-__0,
-__1,
-__2,
-__temp0,
-)
-}
-#[allow(unused_variables)]
-#[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
-clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action273<
-'a,
->(
-r: &mut Reader<'a>,
 __0: (u32, Run, u32),
 ) -> Result<u32,__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
@@ -12811,7 +12784,7 @@ r,
 __0,
 )?;
 let __temp0 = (__start0, __temp0, __end0);
-__action166(
+__action165(
 r,
 __temp0,
 )
@@ -12819,7 +12792,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action274<
+fn __action273<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -12833,7 +12806,7 @@ r,
 __0,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action166(
+__action165(
 r,
 __temp0,
 )
@@ -12841,7 +12814,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action275<
+fn __action274<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -12863,7 +12836,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action276<
+fn __action275<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -12885,7 +12858,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action277<
+fn __action276<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -12911,7 +12884,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action278<
+fn __action277<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -12931,6 +12904,28 @@ __action64(
 r,
 __0,
 __1,
+__temp0,
+)
+}
+#[allow(unused_variables)]
+#[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
+clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
+fn __action278<
+'a,
+>(
+r: &mut Reader<'a>,
+__0: (u32, u32, u32),
+) -> u32
+{
+let __start0 = __0.0.clone();
+let __end0 = __0.2.clone();
+let __temp0 = __action173(
+r,
+__0,
+);
+let __temp0 = (__start0, __temp0, __end0);
+__action117(
+r,
 __temp0,
 )
 }
@@ -12963,12 +12958,12 @@ fn __action280<
 'a,
 >(
 r: &mut Reader<'a>,
-__0: (u32, u32, u32),
+__0: (u32, Token, u32),
 ) -> u32
 {
 let __start0 = __0.0.clone();
 let __end0 = __0.2.clone();
-let __temp0 = __action175(
+let __temp0 = __action111(
 r,
 __0,
 );
@@ -12985,17 +12980,17 @@ fn __action281<
 'a,
 >(
 r: &mut Reader<'a>,
-__0: (u32, Token, u32),
-) -> u32
+__0: (u32, u32, u32),
+) -> Md
 {
 let __start0 = __0.0.clone();
 let __end0 = __0.2.clone();
-let __temp0 = __action111(
+let __temp0 = __action173(
 r,
 __0,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action117(
+__action108(
 r,
 __temp0,
 )
@@ -13029,12 +13024,12 @@ fn __action283<
 'a,
 >(
 r: &mut Reader<'a>,
-__0: (u32, u32, u32),
+__0: (u32, Token, u32),
 ) -> Md
 {
 let __start0 = __0.0.clone();
 let __end0 = __0.2.clone();
-let __temp0 = __action175(
+let __temp0 = __action111(
 r,
 __0,
 );
@@ -13051,17 +13046,17 @@ fn __action284<
 'a,
 >(
 r: &mut Reader<'a>,
-__0: (u32, Token, u32),
-) -> Md
+__0: (u32, u32, u32),
+) -> u32
 {
 let __start0 = __0.0.clone();
 let __end0 = __0.2.clone();
-let __temp0 = __action111(
+let __temp0 = __action278(
 r,
 __0,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action108(
+__action115(
 r,
 __temp0,
 )
@@ -13095,7 +13090,7 @@ fn __action286<
 'a,
 >(
 r: &mut Reader<'a>,
-__0: (u32, u32, u32),
+__0: (u32, Token, u32),
 ) -> u32
 {
 let __start0 = __0.0.clone();
@@ -13122,28 +13117,6 @@ __0: (u32, Token, u32),
 {
 let __start0 = __0.0.clone();
 let __end0 = __0.2.clone();
-let __temp0 = __action281(
-r,
-__0,
-);
-let __temp0 = (__start0, __temp0, __end0);
-__action115(
-r,
-__temp0,
-)
-}
-#[allow(unused_variables)]
-#[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
-clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action288<
-'a,
->(
-r: &mut Reader<'a>,
-__0: (u32, Token, u32),
-) -> u32
-{
-let __start0 = __0.0.clone();
-let __end0 = __0.2.clone();
 let __temp0 = __action118(
 r,
 __0,
@@ -13157,7 +13130,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action289<
+fn __action288<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -13179,11 +13152,33 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action290<
+fn __action289<
 'a,
 >(
 r: &mut Reader<'a>,
 __0: (u32, Run, u32),
+) -> Result<u32,__lalrpop_util::ParseError<u32,Token,Diagnostic>>
+{
+let __start0 = __0.0.clone();
+let __end0 = __0.2.clone();
+let __temp0 = __action272(
+r,
+__0,
+)?;
+let __temp0 = (__start0, __temp0, __end0);
+Ok(__action115(
+r,
+__temp0,
+))
+}
+#[allow(unused_variables)]
+#[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
+clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
+fn __action290<
+'a,
+>(
+r: &mut Reader<'a>,
+__0: (u32, List, u32),
 ) -> Result<u32,__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
 let __start0 = __0.0.clone();
@@ -13205,20 +13200,24 @@ fn __action291<
 'a,
 >(
 r: &mut Reader<'a>,
-__0: (u32, List, u32),
-) -> Result<u32,__lalrpop_util::ParseError<u32,Token,Diagnostic>>
+__0: (u32, u32, u32),
+__1: (u32, Token, u32),
+__2: (u32, u32, u32),
+) -> u32
 {
-let __start0 = __0.0.clone();
-let __end0 = __0.2.clone();
-let __temp0 = __action274(
+let __start0 = __2.0.clone();
+let __end0 = __2.2.clone();
+let __temp0 = __action278(
+r,
+__2,
+);
+let __temp0 = (__start0, __temp0, __end0);
+__action116(
 r,
 __0,
-)?;
-let __temp0 = (__start0, __temp0, __end0);
-Ok(__action115(
-r,
+__1,
 __temp0,
-))
+)
 }
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
@@ -13255,7 +13254,7 @@ fn __action293<
 r: &mut Reader<'a>,
 __0: (u32, u32, u32),
 __1: (u32, Token, u32),
-__2: (u32, u32, u32),
+__2: (u32, Token, u32),
 ) -> u32
 {
 let __start0 = __2.0.clone();
@@ -13286,32 +13285,6 @@ __2: (u32, Token, u32),
 {
 let __start0 = __2.0.clone();
 let __end0 = __2.2.clone();
-let __temp0 = __action281(
-r,
-__2,
-);
-let __temp0 = (__start0, __temp0, __end0);
-__action116(
-r,
-__0,
-__1,
-__temp0,
-)
-}
-#[allow(unused_variables)]
-#[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
-clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action295<
-'a,
->(
-r: &mut Reader<'a>,
-__0: (u32, u32, u32),
-__1: (u32, Token, u32),
-__2: (u32, Token, u32),
-) -> u32
-{
-let __start0 = __2.0.clone();
-let __end0 = __2.2.clone();
 let __temp0 = __action118(
 r,
 __2,
@@ -13327,7 +13300,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action296<
+fn __action295<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -13353,13 +13326,39 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action297<
+fn __action296<
 'a,
 >(
 r: &mut Reader<'a>,
 __0: (u32, u32, u32),
 __1: (u32, Token, u32),
 __2: (u32, Run, u32),
+) -> Result<u32,__lalrpop_util::ParseError<u32,Token,Diagnostic>>
+{
+let __start0 = __2.0.clone();
+let __end0 = __2.2.clone();
+let __temp0 = __action272(
+r,
+__2,
+)?;
+let __temp0 = (__start0, __temp0, __end0);
+Ok(__action116(
+r,
+__0,
+__1,
+__temp0,
+))
+}
+#[allow(unused_variables)]
+#[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
+clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
+fn __action297<
+'a,
+>(
+r: &mut Reader<'a>,
+__0: (u32, u32, u32),
+__1: (u32, Token, u32),
+__2: (u32, List, u32),
 ) -> Result<u32,__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
 let __start0 = __2.0.clone();
@@ -13383,32 +13382,6 @@ fn __action298<
 'a,
 >(
 r: &mut Reader<'a>,
-__0: (u32, u32, u32),
-__1: (u32, Token, u32),
-__2: (u32, List, u32),
-) -> Result<u32,__lalrpop_util::ParseError<u32,Token,Diagnostic>>
-{
-let __start0 = __2.0.clone();
-let __end0 = __2.2.clone();
-let __temp0 = __action274(
-r,
-__2,
-)?;
-let __temp0 = (__start0, __temp0, __end0);
-Ok(__action116(
-r,
-__0,
-__1,
-__temp0,
-))
-}
-#[allow(unused_variables)]
-#[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
-clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action299<
-'a,
->(
-r: &mut Reader<'a>,
 __0: (u32, (), u32),
 __1: (u32, Opcode, u32),
 __2: (u32, Type, u32),
@@ -13425,7 +13398,7 @@ r,
 __4,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action200(
+__action199(
 r,
 __0,
 __1,
@@ -13439,7 +13412,7 @@ __6,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action300<
+fn __action299<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -13459,7 +13432,7 @@ r,
 &__end0,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action200(
+__action199(
 r,
 __0,
 __1,
@@ -13473,7 +13446,7 @@ __5,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action301<
+fn __action300<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -13492,7 +13465,7 @@ r,
 __4,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action201(
+__action200(
 r,
 __0,
 __1,
@@ -13505,7 +13478,7 @@ __5,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action302<
+fn __action301<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -13524,7 +13497,7 @@ r,
 &__end0,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action201(
+__action200(
 r,
 __0,
 __1,
@@ -13537,7 +13510,7 @@ __4,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action303<
+fn __action302<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -13559,7 +13532,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action304<
+fn __action303<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -13570,11 +13543,35 @@ __2: (u32, Name, u32),
 {
 let __start0 = __0.0.clone();
 let __end0 = __2.2.clone();
-let __temp0 = __action257(
+let __temp0 = __action256(
 r,
 __0,
 __1,
 __2,
+);
+let __temp0 = (__start0, __temp0, __end0);
+__action74(
+r,
+__temp0,
+)
+}
+#[allow(unused_variables)]
+#[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
+clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
+fn __action304<
+'a,
+>(
+r: &mut Reader<'a>,
+__0: (u32, Type, u32),
+__1: (u32, (), u32),
+)
+{
+let __start0 = __0.0.clone();
+let __end0 = __1.2.clone();
+let __temp0 = __action257(
+r,
+__0,
+__1,
 );
 let __temp0 = (__start0, __temp0, __end0);
 __action74(
@@ -13590,7 +13587,7 @@ fn __action305<
 >(
 r: &mut Reader<'a>,
 __0: (u32, Type, u32),
-__1: (u32, (), u32),
+__1: (u32, Name, u32),
 )
 {
 let __start0 = __0.0.clone();
@@ -13614,15 +13611,13 @@ fn __action306<
 >(
 r: &mut Reader<'a>,
 __0: (u32, Type, u32),
-__1: (u32, Name, u32),
 )
 {
 let __start0 = __0.0.clone();
-let __end0 = __1.2.clone();
+let __end0 = __0.2.clone();
 let __temp0 = __action259(
 r,
 __0,
-__1,
 );
 let __temp0 = (__start0, __temp0, __end0);
 __action74(
@@ -13634,28 +13629,6 @@ __temp0,
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
 fn __action307<
-'a,
->(
-r: &mut Reader<'a>,
-__0: (u32, Type, u32),
-)
-{
-let __start0 = __0.0.clone();
-let __end0 = __0.2.clone();
-let __temp0 = __action260(
-r,
-__0,
-);
-let __temp0 = (__start0, __temp0, __end0);
-__action74(
-r,
-__temp0,
-)
-}
-#[allow(unused_variables)]
-#[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
-clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action308<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -13681,7 +13654,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action309<
+fn __action308<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -13694,11 +13667,39 @@ __4: (u32, Name, u32),
 {
 let __start0 = __2.0.clone();
 let __end0 = __4.2.clone();
-let __temp0 = __action257(
+let __temp0 = __action256(
 r,
 __2,
 __3,
 __4,
+);
+let __temp0 = (__start0, __temp0, __end0);
+__action75(
+r,
+__0,
+__1,
+__temp0,
+)
+}
+#[allow(unused_variables)]
+#[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
+clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
+fn __action309<
+'a,
+>(
+r: &mut Reader<'a>,
+__0: (u32, (), u32),
+__1: (u32, Token, u32),
+__2: (u32, Type, u32),
+__3: (u32, (), u32),
+)
+{
+let __start0 = __2.0.clone();
+let __end0 = __3.2.clone();
+let __temp0 = __action257(
+r,
+__2,
+__3,
 );
 let __temp0 = (__start0, __temp0, __end0);
 __action75(
@@ -13718,7 +13719,7 @@ r: &mut Reader<'a>,
 __0: (u32, (), u32),
 __1: (u32, Token, u32),
 __2: (u32, Type, u32),
-__3: (u32, (), u32),
+__3: (u32, Name, u32),
 )
 {
 let __start0 = __2.0.clone();
@@ -13746,15 +13747,13 @@ r: &mut Reader<'a>,
 __0: (u32, (), u32),
 __1: (u32, Token, u32),
 __2: (u32, Type, u32),
-__3: (u32, Name, u32),
 )
 {
 let __start0 = __2.0.clone();
-let __end0 = __3.2.clone();
+let __end0 = __2.2.clone();
 let __temp0 = __action259(
 r,
 __2,
-__3,
 );
 let __temp0 = (__start0, __temp0, __end0);
 __action75(
@@ -13768,32 +13767,6 @@ __temp0,
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
 fn __action312<
-'a,
->(
-r: &mut Reader<'a>,
-__0: (u32, (), u32),
-__1: (u32, Token, u32),
-__2: (u32, Type, u32),
-)
-{
-let __start0 = __2.0.clone();
-let __end0 = __2.2.clone();
-let __temp0 = __action260(
-r,
-__2,
-);
-let __temp0 = (__start0, __temp0, __end0);
-__action75(
-r,
-__0,
-__1,
-__temp0,
-)
-}
-#[allow(unused_variables)]
-#[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
-clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action313<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -13815,7 +13788,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action314<
+fn __action313<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -13841,7 +13814,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action315<
+fn __action314<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -13863,7 +13836,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action316<
+fn __action315<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -13887,7 +13860,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action317<
+fn __action316<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -13915,7 +13888,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action318<
+fn __action317<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -13939,7 +13912,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action319<
+fn __action318<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -13957,7 +13930,37 @@ r,
 __4,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action147(
+__action146(
+r,
+__0,
+__1,
+__2,
+__3,
+__temp0,
+)
+}
+#[allow(unused_variables)]
+#[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
+clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
+fn __action319<
+'a,
+>(
+r: &mut Reader<'a>,
+__0: (u32, (), u32),
+__1: (u32, Opcode, u32),
+__2: (u32, List, u32),
+__3: (u32, Token, u32),
+__4: (u32, Type, u32),
+) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
+{
+let __start0 = __4.0.clone();
+let __end0 = __4.2.clone();
+let __temp0 = __action19(
+r,
+__4,
+);
+let __temp0 = (__start0, __temp0, __end0);
+__action146(
 r,
 __0,
 __1,
@@ -13975,24 +13978,20 @@ fn __action320<
 r: &mut Reader<'a>,
 __0: (u32, (), u32),
 __1: (u32, Opcode, u32),
-__2: (u32, List, u32),
-__3: (u32, Token, u32),
-__4: (u32, Type, u32),
+__2: (u32, Type, u32),
 ) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
-let __start0 = __4.0.clone();
-let __end0 = __4.2.clone();
-let __temp0 = __action19(
+let __start0 = __2.0.clone();
+let __end0 = __2.2.clone();
+let __temp0 = __action18(
 r,
-__4,
+__2,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action147(
+__action268(
 r,
 __0,
 __1,
-__2,
-__3,
 __temp0,
 )
 }
@@ -14010,12 +14009,12 @@ __2: (u32, Type, u32),
 {
 let __start0 = __2.0.clone();
 let __end0 = __2.2.clone();
-let __temp0 = __action18(
+let __temp0 = __action19(
 r,
 __2,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action269(
+__action268(
 r,
 __0,
 __1,
@@ -14032,11 +14031,12 @@ r: &mut Reader<'a>,
 __0: (u32, (), u32),
 __1: (u32, Opcode, u32),
 __2: (u32, Type, u32),
+__3: (u32, Align, u32),
 ) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
 let __start0 = __2.0.clone();
 let __end0 = __2.2.clone();
-let __temp0 = __action19(
+let __temp0 = __action18(
 r,
 __2,
 );
@@ -14046,6 +14046,7 @@ r,
 __0,
 __1,
 __temp0,
+__3,
 )
 }
 #[allow(unused_variables)]
@@ -14063,12 +14064,12 @@ __3: (u32, Align, u32),
 {
 let __start0 = __2.0.clone();
 let __end0 = __2.2.clone();
-let __temp0 = __action18(
+let __temp0 = __action19(
 r,
 __2,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action270(
+__action269(
 r,
 __0,
 __1,
@@ -14086,12 +14087,13 @@ r: &mut Reader<'a>,
 __0: (u32, (), u32),
 __1: (u32, Opcode, u32),
 __2: (u32, Type, u32),
-__3: (u32, Align, u32),
+__3: (u32, Token, u32),
+__4: (u32, Run, u32),
 ) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
 let __start0 = __2.0.clone();
 let __end0 = __2.2.clone();
-let __temp0 = __action19(
+let __temp0 = __action18(
 r,
 __2,
 );
@@ -14102,6 +14104,7 @@ __0,
 __1,
 __temp0,
 __3,
+__4,
 )
 }
 #[allow(unused_variables)]
@@ -14120,12 +14123,12 @@ __4: (u32, Run, u32),
 {
 let __start0 = __2.0.clone();
 let __end0 = __2.2.clone();
-let __temp0 = __action18(
+let __temp0 = __action19(
 r,
 __2,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action271(
+__action270(
 r,
 __0,
 __1,
@@ -14145,12 +14148,12 @@ __0: (u32, (), u32),
 __1: (u32, Opcode, u32),
 __2: (u32, Type, u32),
 __3: (u32, Token, u32),
-__4: (u32, Run, u32),
+__4: (u32, List, u32),
 ) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
 let __start0 = __2.0.clone();
 let __end0 = __2.2.clone();
-let __temp0 = __action19(
+let __temp0 = __action18(
 r,
 __2,
 );
@@ -14180,12 +14183,12 @@ __4: (u32, List, u32),
 {
 let __start0 = __2.0.clone();
 let __end0 = __2.2.clone();
-let __temp0 = __action18(
+let __temp0 = __action19(
 r,
 __2,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action272(
+__action271(
 r,
 __0,
 __1,
@@ -14204,24 +14207,28 @@ r: &mut Reader<'a>,
 __0: (u32, (), u32),
 __1: (u32, Opcode, u32),
 __2: (u32, Type, u32),
-__3: (u32, Token, u32),
+__3: (u32, Name, u32),
 __4: (u32, List, u32),
+__5: (u32, Token, u32),
+__6: (u32, Option<dxil_ir::Value>, u32),
 ) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
 let __start0 = __2.0.clone();
 let __end0 = __2.2.clone();
-let __temp0 = __action19(
+let __temp0 = __action18(
 r,
 __2,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action272(
+__action298(
 r,
 __0,
 __1,
 __temp0,
 __3,
 __4,
+__5,
+__6,
 )
 }
 #[allow(unused_variables)]
@@ -14242,12 +14249,12 @@ __6: (u32, Option<dxil_ir::Value>, u32),
 {
 let __start0 = __2.0.clone();
 let __end0 = __2.2.clone();
-let __temp0 = __action18(
+let __temp0 = __action19(
 r,
 __2,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action299(
+__action298(
 r,
 __0,
 __1,
@@ -14269,14 +14276,13 @@ __0: (u32, (), u32),
 __1: (u32, Opcode, u32),
 __2: (u32, Type, u32),
 __3: (u32, Name, u32),
-__4: (u32, List, u32),
-__5: (u32, Token, u32),
-__6: (u32, Option<dxil_ir::Value>, u32),
+__4: (u32, Token, u32),
+__5: (u32, Option<dxil_ir::Value>, u32),
 ) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
 let __start0 = __2.0.clone();
 let __end0 = __2.2.clone();
-let __temp0 = __action19(
+let __temp0 = __action18(
 r,
 __2,
 );
@@ -14289,7 +14295,6 @@ __temp0,
 __3,
 __4,
 __5,
-__6,
 )
 }
 #[allow(unused_variables)]
@@ -14309,12 +14314,12 @@ __5: (u32, Option<dxil_ir::Value>, u32),
 {
 let __start0 = __2.0.clone();
 let __end0 = __2.2.clone();
-let __temp0 = __action18(
+let __temp0 = __action19(
 r,
 __2,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action300(
+__action299(
 r,
 __0,
 __1,
@@ -14335,13 +14340,13 @@ __0: (u32, (), u32),
 __1: (u32, Opcode, u32),
 __2: (u32, Type, u32),
 __3: (u32, Name, u32),
-__4: (u32, Token, u32),
-__5: (u32, Option<dxil_ir::Value>, u32),
+__4: (u32, List, u32),
+__5: (u32, Token, u32),
 ) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
 let __start0 = __2.0.clone();
 let __end0 = __2.2.clone();
-let __temp0 = __action19(
+let __temp0 = __action18(
 r,
 __2,
 );
@@ -14373,12 +14378,12 @@ __5: (u32, Token, u32),
 {
 let __start0 = __2.0.clone();
 let __end0 = __2.2.clone();
-let __temp0 = __action18(
+let __temp0 = __action19(
 r,
 __2,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action301(
+__action300(
 r,
 __0,
 __1,
@@ -14399,13 +14404,12 @@ __0: (u32, (), u32),
 __1: (u32, Opcode, u32),
 __2: (u32, Type, u32),
 __3: (u32, Name, u32),
-__4: (u32, List, u32),
-__5: (u32, Token, u32),
+__4: (u32, Token, u32),
 ) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
 let __start0 = __2.0.clone();
 let __end0 = __2.2.clone();
-let __temp0 = __action19(
+let __temp0 = __action18(
 r,
 __2,
 );
@@ -14417,7 +14421,6 @@ __1,
 __temp0,
 __3,
 __4,
-__5,
 )
 }
 #[allow(unused_variables)]
@@ -14436,12 +14439,12 @@ __4: (u32, Token, u32),
 {
 let __start0 = __2.0.clone();
 let __end0 = __2.2.clone();
-let __temp0 = __action18(
+let __temp0 = __action19(
 r,
 __2,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action302(
+__action301(
 r,
 __0,
 __1,
@@ -14460,18 +14463,18 @@ r: &mut Reader<'a>,
 __0: (u32, (), u32),
 __1: (u32, Opcode, u32),
 __2: (u32, Type, u32),
-__3: (u32, Name, u32),
-__4: (u32, Token, u32),
-) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
+__3: (u32, Token, u32),
+__4: (u32, Option<dxil_ir::Value>, u32),
+)
 {
 let __start0 = __2.0.clone();
 let __end0 = __2.2.clone();
-let __temp0 = __action19(
+let __temp0 = __action18(
 r,
 __2,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action302(
+__action201(
 r,
 __0,
 __1,
@@ -14496,12 +14499,12 @@ __4: (u32, Option<dxil_ir::Value>, u32),
 {
 let __start0 = __2.0.clone();
 let __end0 = __2.2.clone();
-let __temp0 = __action18(
+let __temp0 = __action19(
 r,
 __2,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action202(
+__action201(
 r,
 __0,
 __1,
@@ -14521,12 +14524,11 @@ __0: (u32, (), u32),
 __1: (u32, Opcode, u32),
 __2: (u32, Type, u32),
 __3: (u32, Token, u32),
-__4: (u32, Option<dxil_ir::Value>, u32),
 )
 {
 let __start0 = __2.0.clone();
 let __end0 = __2.2.clone();
-let __temp0 = __action19(
+let __temp0 = __action18(
 r,
 __2,
 );
@@ -14537,7 +14539,6 @@ __0,
 __1,
 __temp0,
 __3,
-__4,
 )
 }
 #[allow(unused_variables)]
@@ -14555,12 +14556,12 @@ __3: (u32, Token, u32),
 {
 let __start0 = __2.0.clone();
 let __end0 = __2.2.clone();
-let __temp0 = __action18(
+let __temp0 = __action19(
 r,
 __2,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action203(
+__action202(
 r,
 __0,
 __1,
@@ -14576,24 +14577,22 @@ fn __action340<
 >(
 r: &mut Reader<'a>,
 __0: (u32, (), u32),
-__1: (u32, Opcode, u32),
-__2: (u32, Type, u32),
-__3: (u32, Token, u32),
+__1: (u32, Type, u32),
+__2: (u32, Name, u32),
 )
 {
-let __start0 = __2.0.clone();
-let __end0 = __2.2.clone();
-let __temp0 = __action19(
+let __start0 = __1.0.clone();
+let __end0 = __1.2.clone();
+let __temp0 = __action18(
 r,
-__2,
+__1,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action203(
+__action212(
 r,
 __0,
-__1,
 __temp0,
-__3,
+__2,
 )
 }
 #[allow(unused_variables)]
@@ -14610,12 +14609,12 @@ __2: (u32, Name, u32),
 {
 let __start0 = __1.0.clone();
 let __end0 = __1.2.clone();
-let __temp0 = __action18(
+let __temp0 = __action19(
 r,
 __1,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action213(
+__action212(
 r,
 __0,
 __temp0,
@@ -14629,23 +14628,21 @@ fn __action342<
 'a,
 >(
 r: &mut Reader<'a>,
-__0: (u32, (), u32),
-__1: (u32, Type, u32),
-__2: (u32, Name, u32),
+__0: (u32, Type, u32),
+__1: (u32, Name, u32),
 )
 {
-let __start0 = __1.0.clone();
-let __end0 = __1.2.clone();
-let __temp0 = __action19(
+let __start0 = __0.0.clone();
+let __end0 = __0.2.clone();
+let __temp0 = __action18(
 r,
-__1,
+__0,
 );
 let __temp0 = (__start0, __temp0, __end0);
 __action213(
 r,
-__0,
 __temp0,
-__2,
+__1,
 )
 }
 #[allow(unused_variables)]
@@ -14661,12 +14658,12 @@ __1: (u32, Name, u32),
 {
 let __start0 = __0.0.clone();
 let __end0 = __0.2.clone();
-let __temp0 = __action18(
+let __temp0 = __action19(
 r,
 __0,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action214(
+__action213(
 r,
 __temp0,
 __1,
@@ -14680,20 +14677,18 @@ fn __action344<
 >(
 r: &mut Reader<'a>,
 __0: (u32, Type, u32),
-__1: (u32, Name, u32),
-)
+) -> Type
 {
 let __start0 = __0.0.clone();
 let __end0 = __0.2.clone();
-let __temp0 = __action19(
+let __temp0 = __action18(
 r,
 __0,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action214(
+__action17(
 r,
 __temp0,
-__1,
 )
 }
 #[allow(unused_variables)]
@@ -14708,7 +14703,7 @@ __0: (u32, Type, u32),
 {
 let __start0 = __0.0.clone();
 let __end0 = __0.2.clone();
-let __temp0 = __action18(
+let __temp0 = __action19(
 r,
 __0,
 );
@@ -14726,18 +14721,20 @@ fn __action346<
 >(
 r: &mut Reader<'a>,
 __0: (u32, Type, u32),
-) -> Type
+__1: (u32, Untyped, u32),
+) -> Result<List,__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
 let __start0 = __0.0.clone();
 let __end0 = __0.2.clone();
-let __temp0 = __action19(
+let __temp0 = __action18(
 r,
 __0,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action17(
+__action180(
 r,
 __temp0,
+__1,
 )
 }
 #[allow(unused_variables)]
@@ -14753,12 +14750,12 @@ __1: (u32, Untyped, u32),
 {
 let __start0 = __0.0.clone();
 let __end0 = __0.2.clone();
-let __temp0 = __action18(
+let __temp0 = __action19(
 r,
 __0,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action181(
+__action180(
 r,
 __temp0,
 __1,
@@ -14771,30 +14768,6 @@ fn __action348<
 'a,
 >(
 r: &mut Reader<'a>,
-__0: (u32, Type, u32),
-__1: (u32, Untyped, u32),
-) -> Result<List,__lalrpop_util::ParseError<u32,Token,Diagnostic>>
-{
-let __start0 = __0.0.clone();
-let __end0 = __0.2.clone();
-let __temp0 = __action19(
-r,
-__0,
-);
-let __temp0 = (__start0, __temp0, __end0);
-__action181(
-r,
-__temp0,
-__1,
-)
-}
-#[allow(unused_variables)]
-#[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
-clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action349<
-'a,
->(
-r: &mut Reader<'a>,
 __0: (u32, Token, u32),
 __1: (u32, i64, u32),
 __2: (u32, Token, u32),
@@ -14804,7 +14777,7 @@ __4: (u32, Token, u32),
 {
 let __start0 = __0.0.clone();
 let __end0 = __4.2.clone();
-let __temp0 = __action176(
+let __temp0 = __action175(
 r,
 __0,
 __1,
@@ -14813,7 +14786,7 @@ __3,
 __4,
 )?;
 let __temp0 = (__start0, __temp0, __end0);
-Ok(__action195(
+Ok(__action194(
 r,
 __temp0,
 ))
@@ -14821,7 +14794,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action350<
+fn __action349<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -14830,12 +14803,12 @@ __0: (u32, Name, u32),
 {
 let __start0 = __0.0.clone();
 let __end0 = __0.2.clone();
-let __temp0 = __action177(
+let __temp0 = __action176(
 r,
 __0,
 );
 let __temp0 = (__start0, __temp0, __end0);
-__action195(
+__action194(
 r,
 __temp0,
 )
@@ -14843,7 +14816,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action351<
+fn __action350<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -14852,12 +14825,12 @@ __0: (u32, Fields, u32),
 {
 let __start0 = __0.0.clone();
 let __end0 = __0.2.clone();
-let __temp0 = __action178(
+let __temp0 = __action177(
 r,
 __0,
 )?;
 let __temp0 = (__start0, __temp0, __end0);
-Ok(__action195(
+Ok(__action194(
 r,
 __temp0,
 ))
@@ -14865,7 +14838,7 @@ __temp0,
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes,
 clippy::just_underscores_and_digits, clippy::clone_on_copy, clippy::unit_arg)]
-fn __action352<
+fn __action351<
 'a,
 >(
 r: &mut Reader<'a>,
@@ -14875,13 +14848,13 @@ __1: (u32, Token, u32),
 {
 let __start0 = __0.0.clone();
 let __end0 = __1.2.clone();
-let __temp0 = __action179(
+let __temp0 = __action178(
 r,
 __0,
 __1,
 )?;
 let __temp0 = (__start0, __temp0, __end0);
-Ok(__action195(
+Ok(__action194(
 r,
 __temp0,
 ))

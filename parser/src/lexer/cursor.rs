@@ -78,16 +78,46 @@ impl<'a> Cursor<'a> {
         self.optional(|cursor| cursor.expect(prefix).and_then(|()| cursor.number()))
     }
 
+    /// A number of any length. One too large for any use saturates.
+    pub fn saturating_number(&mut self) -> Option<u32> {
+        let digits =
+            self.rest.split_off(..self.rest.iter().take_while(|byte| byte.is_ascii_digit()).count())?;
+        (!digits.is_empty()).then(|| super::scan::number(digits))
+    }
+
+    /// What the quotes at the cursor hold.
+    pub fn string(&mut self) -> Option<Span> {
+        self.expect(b"\"")?;
+        let (start, len) = (self.at(), memchr::memchr(b'"', self.rest)?);
+        self.advance(len + 1);
+        Some(Span::from(start..start + len))
+    }
+
     /// Moves past white space and comments.
     #[inline(always)]
-    pub fn skip_space(&mut self) -> Option<()> {
+    pub fn skip_space(&mut self) {
         loop {
             match self.rest {
                 [b' ' | b'\t' | b'\r' | b'\n', rest @ ..] => self.rest = rest,
                 [b';', rest @ ..] => self.rest = &rest[memchr::memchr(b'\n', rest).unwrap_or(rest.len())..],
-                _ => return Some(()),
+                _ => return,
             }
         }
+    }
+
+    /// The cursor, past any white space and comments.
+    #[inline(never)]
+    pub fn spaced(&mut self) -> &mut Self {
+        self.skip_space();
+        self
+    }
+
+    /// The bytes at the cursor that a name without quotes can hold.
+    #[inline(always)]
+    pub fn word(&mut self) -> &'a [u8] {
+        let rest = self.rest;
+        self.skip_word();
+        &rest[..rest.len() - self.rest.len()]
     }
 
     /// Moves past the bytes that a name without quotes can hold.
@@ -111,6 +141,12 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub fn name(&mut self) -> Option<Name> {
         self.advance(1);
+        self.bare_name()
+    }
+
+    /// The number or the word at the cursor.
+    #[inline(always)]
+    pub fn bare_name(&mut self) -> Option<Name> {
         if self.peek().is_ascii_digit() {
             return self.number().map(Name::Number);
         }
@@ -135,13 +171,6 @@ impl<'a> Cursor<'a> {
         Some(&near[..first + near[first..].iter().take_while(|&&byte| byte == close).count()])
     }
 
-    /// `%name = ` at the start of an indented line.
-    #[inline(always)]
-    pub fn result(&mut self) -> Option<Name> {
-        self.expect(b"\n  ").filter(|()| self.peek() == b'%')?;
-        self.name().filter(|_| self.eat(b" = "))
-    }
-
     /// An integer or float type. The caller checks that the word ends there.
     #[inline(always)]
     pub fn scalar(&mut self) -> Option<Type> {
@@ -160,10 +189,10 @@ impl<'a> Cursor<'a> {
         Some(ty)
     }
 
-    /// The element and the length of a vector type.
+    /// The element and the length of a vector type, from after its `<`.
     #[inline(always)]
-    pub fn vector(&mut self) -> Option<(Type, u32)> {
-        let len = self.number_after(b"<")?;
+    pub fn rest_of_vector(&mut self) -> Option<(Type, u32)> {
+        let len = self.number()?;
         self.expect(b" x ")?;
         let element = self.scalar()?;
         self.expect(b">").map(|()| (element, len))
@@ -194,8 +223,9 @@ impl<'a> Cursor<'a> {
         self.eat(b" distinct");
         self.expect(b" !{")?;
         while !self.eat(b"}") {
-            if self.eat(b"!\"") {
-                self.advance(memchr::memchr(b'"', self.rest)? + 1);
+            if self.rest.starts_with(b"!\"") {
+                self.advance(1);
+                self.string()?;
             } else if !self.eat(b"null") {
                 self.number_after(b"!").or_else(|| self.number_after(b"i64 "))?;
             }

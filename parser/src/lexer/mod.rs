@@ -4,8 +4,10 @@
 //! stands together.
 
 mod cursor;
-mod instruction;
+mod keyword;
+mod lines;
 mod opcode;
+mod phrase;
 mod run;
 mod scan;
 mod shared;
@@ -17,8 +19,9 @@ use dxil_ir::{AddressSpace, Attributes, Flags, Linkage, Op, SourcePos, Type};
 use logos::Logos;
 
 use cursor::Cursor;
+pub(crate) use keyword::attribute_named;
+pub(crate) use lines::{Instruction, Line};
 pub(crate) use run::{Parts, Run, RunOperand, Simple};
-pub(crate) use scan::attribute_named;
 pub(crate) use shared::Shared;
 pub(crate) use token::Token;
 
@@ -103,9 +106,12 @@ pub(crate) fn has_opaque_pointers(text: &str) -> bool {
     let (shared, whole) = (Shared::default(), [Span::from(0..text.len())]);
     let is_opaque = |(_, token, _)| match token {
         Token::Type(Type::PTR) | Token::OpaquePointer(_) => true,
-        Token::Instruction(run) if shared.parts(run).ty == Type::PTR => true,
-        Token::Run(run) | Token::Instruction(run) => {
-            shared.parts(run).operands.iter().any(|operand| operand.ty == Type::PTR)
+        Token::Run(run) | Token::Lines(run) => {
+            let Parts { operands, lines, .. } = &*shared.parts(run);
+            operands.iter().any(|operand| operand.ty == Type::PTR)
+                || lines
+                    .iter()
+                    .any(|line| matches!(line, Line::Instruction(Instruction { ty: Type::PTR, .. })))
         }
         _ => false,
     };
@@ -121,11 +127,13 @@ pub(crate) struct Context<'a> {
     result: Option<Name>,
     /// Whether attributes belong to a call, where they say nothing that the callee's do not.
     in_code: bool,
+    /// Where a line starts that has been tried as a whole, in vain.
+    hard_line: usize,
 }
 
 impl<'a> Context<'a> {
     fn new(shared: &'a Shared) -> Self {
-        Self { shared, result: None, in_code: false }
+        Self { shared, result: None, in_code: false, hard_line: 0 }
     }
 }
 
@@ -155,9 +163,16 @@ impl Iterator for Tokens<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        self.lexer.extras.result = Cursor::attempt(&mut self.lexer, Cursor::result);
         loop {
-            Cursor::attempt(&mut self.lexer, Cursor::skip_space);
+            let mut cursor = Cursor { text: self.lexer.source(), rest: self.lexer.remainder() };
+            cursor.skip_space();
+            let start = cursor.at();
+            self.lexer.bump(start - self.lexer.span().end);
+            if cursor.text[..start].ends_with(b"\n  ")
+                && let Some(run) = lines::read(&mut self.lexer)
+            {
+                return Some((start as u32, Token::Lines(run), self.lexer.span().end as u32));
+            }
             let token = match self.lexer.next() {
                 Some(Ok(Token::Ignored)) => continue,
                 Some(Ok(token)) if self.lexer.extras.result.is_none() => token,
@@ -165,11 +180,13 @@ impl Iterator for Tokens<'_> {
                     self.start_next_span()?;
                     continue;
                 }
-                _ => Token::Unknown,
+                _ => {
+                    self.lexer.extras.result = None;
+                    Token::Unknown
+                }
             };
             let Span { start, end } = self.lexer.span().into();
-            let whole = token.opcode().and_then(|opcode| instruction::whole(&mut self.lexer, opcode));
-            return Some((start, whole.map_or(token, Token::Instruction), end));
+            return Some((start, token, end));
         }
     }
 }

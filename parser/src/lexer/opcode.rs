@@ -3,26 +3,73 @@
 use cranelift_entity::EntityRef;
 use dxil_ir::{Flags, FloatPredicate, FuncId, IntPredicate, Op, RmwOp};
 
-use super::{Cursor, Lexer, Opcode};
+use super::keyword::{self, Meaning};
+use super::{Cursor, Lexer, Opcode, Token};
 
-/// Takes the next word if `decode` knows it.
-#[inline(never)]
-fn keyword<T>(lex: &mut Lexer<'_>, decode: impl FnOnce(&[u8]) -> Option<T>) -> Option<T> {
-    let rest = lex.remainder().trim_ascii_start();
-    let len = rest.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
-    let meaning = decode(&rest[..len])?;
-    lex.bump(lex.remainder().len() - rest.len() + len);
-    Some(meaning)
+/// A call, whose callee comes later.
+pub(super) fn call() -> Op {
+    Op::Call(FuncId::new(0))
 }
 
-/// Takes the flags after an opcode.
+/// The token of `op`, which tells the grammar the syntax of its operands.
+pub(super) fn token(lex: &mut Lexer<'_>, op: Op) -> Token {
+    // A word that does not complete it is taken too, for the error message.
+    let Some(Some((op, flags))) = Cursor::attempt(lex, |cursor| Some(refine(cursor, op))) else {
+        return Token::Unknown;
+    };
+    lex.extras.in_code = true;
+    let opcode = Opcode { op, flags, result: lex.extras.result.take() };
+    match op {
+        Op::Binary(_) | Op::ICmp(_) | Op::FCmp(_) => Token::Binary(opcode),
+        Op::Cast(_) => Token::Cast(opcode),
+        Op::Alloca(..) | Op::Load(_) | Op::Gep(_) => Token::Memory(opcode),
+        Op::ExtractValue | Op::InsertValue => Token::Member(opcode),
+        Op::Unreachable => Token::Bare(opcode),
+        Op::Ret if Cursor::attempt(lex, |cursor| cursor.spaced().expect(b"void")).is_some() => {
+            Token::Bare(opcode)
+        }
+        Op::Phi => Token::Phi(opcode),
+        Op::Call(_) => Token::Call(opcode),
+        Op::Switch => Token::Switch(opcode),
+        _ => Token::Plain(opcode),
+    }
+}
+
+/// Reads the flags after an opcode, and then the word that completes it, if it needs one.
 #[inline(always)]
-fn flags(lex: &mut Lexer<'_>) -> Flags {
+pub(super) fn refine(cursor: &mut Cursor<'_>, op: Op) -> Option<(Op, Flags)> {
+    let flags = flags(cursor);
+    let op = match op {
+        Op::ICmp(_) | Op::FCmp(_) | Op::AtomicRmw(_) => {
+            cursor.skip_space();
+            completed(op, cursor.word())?
+        }
+        Op::Call(_) => {
+            cursor.skip_value_attributes();
+            op
+        }
+        _ => op,
+    };
+    Some((op, flags))
+}
+
+fn completed(op: Op, word: &[u8]) -> Option<Op> {
+    let word = str::from_utf8(word).ok()?;
+    match op {
+        Op::ICmp(_) => IntPredicate::from_keyword(word).map(Op::ICmp),
+        Op::FCmp(_) => FloatPredicate::from_keyword(word).map(Op::FCmp),
+        _ => RmwOp::from_keyword(word).map(Op::AtomicRmw),
+    }
+}
+
+#[inline(always)]
+pub(super) fn flags(cursor: &mut Cursor<'_>) -> Flags {
     let mut flags = Flags::empty();
     loop {
-        let (flag, len) = match lex.remainder() {
+        let (flag, len) = match cursor.rest {
             // The usual things to follow, none of which is a flag.
-            [b' ', b'<' | b'%' | b'[' | b'p' | b't' | b'l' | b'h', ..] | [b' ', b'i', b'0'..=b'9', ..] => {
+            [b' ', b'<' | b'%' | b'[' | b'(' | b'p' | b't' | b'l' | b'h' | b'u' | b'o', ..]
+            | [b' ', b'i', b'0'..=b'9', ..] => {
                 return flags;
             }
             [b' ', b'f', b'l', ..] | [b' ', b'n' | b'd', b'o', ..] | [b' ', b'v', b'o', b'i', ..] => {
@@ -30,78 +77,26 @@ fn flags(lex: &mut Lexer<'_>) -> Flags {
             }
             rest if rest.starts_with(HLSL_MATH) => (Flags::FAST - Flags::CONTRACT, HLSL_MATH.len() - 1),
             rest if rest.starts_with(HLSL_FIELD) => (Flags::INBOUNDS | Flags::NUW, HLSL_FIELD.len() - 1),
-            _ => match keyword(lex, flag_named) {
-                Some(flag) => (flag, 0),
+            rest => match next_flag(rest) {
+                Some(found) => found,
                 None => return flags,
             },
         };
         flags |= flag;
-        lex.bump(len);
+        cursor.advance(len);
     }
 }
 
 const HLSL_MATH: &[u8] = b" reassoc nnan ninf nsz arcp afn ";
 const HLSL_FIELD: &[u8] = b" inbounds nuw ";
 
-fn flag_named(word: &[u8]) -> Option<Flags> {
-    Some(match word {
-        b"fast" => Flags::FAST,
-        b"reassoc" => Flags::REASSOC,
-        b"nnan" => Flags::NNAN,
-        b"ninf" => Flags::NINF,
-        b"nsz" => Flags::NSZ,
-        b"arcp" => Flags::ARCP,
-        b"contract" => Flags::CONTRACT,
-        b"afn" => Flags::AFN,
-        b"inbounds" => Flags::INBOUNDS,
-        b"nuw" => Flags::NUW,
-        b"nsw" => Flags::NSW,
-        b"exact" => Flags::EXACT,
-        b"disjoint" => Flags::DISJOINT,
-        b"nneg" => Flags::NNEG,
-        // DXIL has no atomic load or store: a scalar access is atomic as long as it is kept.
-        b"volatile" | b"atomic" => Flags::VOLATILE,
-        b"nusw" | b"samesign" | b"weak" => Flags::empty(),
+/// The flag that `text` starts with, and where it ends.
+fn next_flag(text: &[u8]) -> Option<(Flags, usize)> {
+    let mut cursor = Cursor { text, rest: text.trim_ascii_start() };
+    let flag = match cursor.word() {
+        b"weak" => Flags::empty(),
+        word if let Meaning::Flag(flag) = keyword::meaning(word)? => flag,
         _ => return None,
-    })
-}
-
-#[inline]
-pub fn with_flags(lex: &mut Lexer<'_>, op: Op) -> Opcode {
-    Opcode { flags: flags(lex), ..bare(lex, op) }
-}
-
-#[inline]
-pub fn bare(lex: &mut Lexer<'_>, op: Op) -> Opcode {
-    lex.extras.in_code = true;
-    Opcode { op, flags: Flags::empty(), result: lex.extras.result.take() }
-}
-
-/// The callee comes later.
-pub fn call(lex: &mut Lexer<'_>) -> Opcode {
-    let opcode = with_flags(lex, Op::Call(FuncId::new(0)));
-    Cursor::attempt(lex, |cursor| {
-        cursor.skip_value_attributes();
-        Some(())
-    });
-    opcode
-}
-
-/// Takes the flags, and then the word that completes the operation.
-fn refined(lex: &mut Lexer<'_>, decode: fn(&str) -> Option<Op>) -> Option<Opcode> {
-    let flags = flags(lex);
-    let op = keyword(lex, |word| Some(decode(str::from_utf8(word).ok()?)))??;
-    Some(Opcode { flags, ..bare(lex, op) })
-}
-
-pub fn int_comparison(lex: &mut Lexer<'_>) -> Option<Opcode> {
-    refined(lex, |word| IntPredicate::from_keyword(word).map(Op::ICmp))
-}
-
-pub fn float_comparison(lex: &mut Lexer<'_>) -> Option<Opcode> {
-    refined(lex, |word| FloatPredicate::from_keyword(word).map(Op::FCmp))
-}
-
-pub fn atomic_update(lex: &mut Lexer<'_>) -> Option<Opcode> {
-    refined(lex, |word| RmwOp::from_keyword(word).map(Op::AtomicRmw))
+    };
+    (cursor.peek() != b':').then(|| (flag, cursor.at()))
 }

@@ -2,37 +2,27 @@
 //!
 //! These are most of what instructions are made of, and would otherwise be three tokens for each operand.
 
-use dxil_ir::{AddressSpace, Align, Flags, Op, Type};
+use dxil_ir::{AddressSpace, Align, Flags, Type};
 
-use super::{Cursor, Lexer, Literal, Name, Opcode, Shared, Span, Token};
+use super::lines::MOST_LINES;
+use super::{Cursor, Lexer, Line, Literal, Name, Shared, Span, Token, opcode};
 
 /// Says which of the [`Parts`] in [`Shared`] belong to a token.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Run(pub(super) bool);
 
-/// Operands, and the `, align` after them. The other fields are set only for a whole instruction that has them.
+/// Operands, with either the `, align` after them or the lines that they belong to.
 #[derive(Debug)]
 pub(crate) struct Parts {
     pub operands: Vec<RunOperand>,
     pub align: Align,
-    pub opcode: Opcode,
-    /// The type that the instruction names besides those of its operands.
-    pub ty: Type,
-    /// A call's callee and convergence token, and where they are.
-    pub callee: (u32, Name),
-    pub token: Option<(u32, Name)>,
+    pub lines: Vec<Line>,
 }
 
 impl Default for Parts {
     fn default() -> Self {
-        Self {
-            operands: Vec::with_capacity(16),
-            align: Align::NONE,
-            opcode: Opcode { op: Op::Unreachable, flags: Flags::empty(), result: None },
-            ty: Type::VOID,
-            callee: (0, Name::Number(0)),
-            token: None,
-        }
+        let (operands, lines) = (Vec::with_capacity(3 * MOST_LINES), Vec::with_capacity(MOST_LINES + 1));
+        Self { operands, align: Align::NONE, lines }
     }
 }
 
@@ -55,6 +45,8 @@ pub(crate) enum Simple {
     Vector(u32),
     /// Its lane is the operand before it.
     Splat,
+    /// A constant `getelementptr` over this type, of the global and the indices before it.
+    Address(Type, Flags, u32),
 }
 
 /// The token for the type `ty`, or for the run that it starts.
@@ -73,7 +65,7 @@ fn list(lex: &mut Lexer<'_>, mut ty: Type) -> Option<Run> {
         shared.new_run(|Parts { operands, align, .. }| {
             let (mut ahead, mut len) = (*cursor, 0);
             ahead.skip_value_attributes();
-            while operand(&mut ahead, ty, operands).is_some() {
+            while operand(&mut ahead, shared, ty, operands).is_some() {
                 (*cursor, len) = (ahead, operands.len());
                 let Some(next) = ahead.expect(b",").and_then(|()| known_type(&mut ahead, shared)) else {
                     break;
@@ -108,12 +100,27 @@ pub(super) fn known_type(cursor: &mut Cursor<'_>, shared: &Shared) -> Option<Typ
 
 #[inline(always)]
 pub(super) fn type_here(cursor: &mut Cursor<'_>, shared: &Shared) -> Option<Type> {
+    let (ty, len) = match cursor.rest {
+        rest if rest.starts_with(b"i32") => (Type::I32, 3),
+        rest if rest.starts_with(b"float") => (Type::F32, 5),
+        [b'p', b't', b'r', b' ', b'%' | b'@' | b'n', ..] => (Type::PTR, 3),
+        _ => return cursor.optional(|cursor| rare_type(cursor, shared)),
+    };
+    cursor.advance(len);
+    Some(ty)
+}
+
+#[inline(never)]
+fn rare_type(cursor: &mut Cursor<'_>, shared: &Shared) -> Option<Type> {
     match cursor.peek() {
         b'p' => match cursor.number_after(b"ptr addrspace(") {
             Some(space) => cursor.expect(b")").and(shared.pointer(AddressSpace(space))?.get()),
             None => cursor.expect(b"ptr").map(|()| Type::PTR),
         },
-        b'<' => cursor.vector().and_then(|(element, len)| shared.vector(element, len)?.get()),
+        b'<' => cursor
+            .expect(b"<")
+            .and_then(|()| cursor.rest_of_vector())
+            .and_then(|(element, len)| shared.vector(element, len)?.get()),
         b'l' => cursor.expect(b"label").map(|()| Type::LABEL),
         b'v' => cursor.expect(b"void").map(|()| Type::VOID),
         b't' if cursor.eat(b"token") => Some(Type::TOKEN),
@@ -128,25 +135,55 @@ pub(super) fn type_here(cursor: &mut Cursor<'_>, shared: &Shared) -> Option<Type
 
 /// A space and a value, if what follows shows that the value ends there.
 #[inline(always)]
-pub(super) fn operand(cursor: &mut Cursor<'_>, ty: Type, operands: &mut Vec<RunOperand>) -> Option<()> {
+pub(super) fn operand(
+    cursor: &mut Cursor<'_>,
+    shared: &Shared,
+    ty: Type,
+    operands: &mut Vec<RunOperand>,
+) -> Option<()> {
     cursor.expect(b" ")?;
     let at = cursor.at() as u32;
     let value = match cursor.peek() {
         b'%' => Simple::Local(cursor.name()?),
-        b'@' => Simple::Global(cursor.name()?),
-        b'<' | b's' => {
-            let value;
-            (value, *cursor) = vector(*cursor, operands)?;
-            value
-        }
-        _ => scalar(cursor, ty)?,
+        b'0'..=b'9' if !ty.is_float() => Simple::Int(cursor.number()?.into()),
+        _ => cursor.optional(|cursor| constant(cursor, shared, ty, operands))?,
     };
     let ends = matches!(cursor.peek(), b',' | b')' | b'\n' | b'\r' | b'>' | b']' | b'}');
     (ends || cursor.rest.starts_with(b" to ")).then(|| operands.push(RunOperand { ty, at, value }))
 }
 
-/// A vector of scalars or a splat, and the cursor after it.
-fn vector<'a>(mut cursor: Cursor<'a>, operands: &mut Vec<RunOperand>) -> Option<(Simple, Cursor<'a>)> {
+#[inline(never)]
+fn constant(
+    cursor: &mut Cursor<'_>,
+    shared: &Shared,
+    ty: Type,
+    operands: &mut Vec<RunOperand>,
+) -> Option<Simple> {
+    match cursor.peek() {
+        b'@' => cursor.name().map(Simple::Global),
+        b'<' | b's' => vector(cursor, operands),
+        b'g' => address(cursor, shared, operands),
+        _ => scalar(cursor, ty),
+    }
+}
+
+/// `getelementptr (type, ptr @global, i32 index…)`
+fn address(cursor: &mut Cursor<'_>, shared: &Shared, operands: &mut Vec<RunOperand>) -> Option<Simple> {
+    cursor.expect(b"getelementptr")?;
+    let (start, flags) = (operands.len(), opcode::flags(cursor));
+    let over = cursor.expect(b" (").and_then(|()| rare_type(cursor, shared))?;
+    while cursor.eat(b", ") {
+        let ty = rare_type(cursor, shared).filter(|_| cursor.eat(b" "))?;
+        let at = cursor.at() as u32;
+        let value = if cursor.peek() == b'@' { Simple::Global(cursor.name()?) } else { scalar(cursor, ty)? };
+        operands.push(RunOperand { ty, at, value });
+    }
+    let len = (operands.len() - start) as u32;
+    (len > 0 && cursor.eat(b")")).then_some(Simple::Address(over, flags, len))
+}
+
+/// A vector of scalars, or a splat.
+fn vector(cursor: &mut Cursor<'_>, operands: &mut Vec<RunOperand>) -> Option<Simple> {
     let (start, is_splat) = (operands.len(), cursor.eat(b"splat ("));
     if !is_splat {
         cursor.expect(b"<")?;
@@ -154,16 +191,15 @@ fn vector<'a>(mut cursor: Cursor<'a>, operands: &mut Vec<RunOperand>) -> Option<
     loop {
         let ty = cursor.scalar()?;
         cursor.expect(b" ")?;
-        operands.push(RunOperand { ty, at: cursor.at() as u32, value: scalar(&mut cursor, ty)? });
+        operands.push(RunOperand { ty, at: cursor.at() as u32, value: scalar(cursor, ty)? });
         if is_splat {
-            return cursor.expect(b")").map(|()| (Simple::Splat, cursor));
+            return cursor.expect(b")").map(|()| Simple::Splat);
         } else if !cursor.eat(b", ") {
-            return cursor.expect(b">").map(|()| (Simple::Vector((operands.len() - start) as u32), cursor));
+            return cursor.expect(b">").map(|()| Simple::Vector((operands.len() - start) as u32));
         }
     }
 }
 
-#[inline(always)]
 fn scalar(cursor: &mut Cursor<'_>, ty: Type) -> Option<Simple> {
     match cursor.peek() {
         b'p' => cursor.expect(b"poison").map(|()| Simple::Literal(Literal::Poison)),

@@ -64,6 +64,7 @@ impl Shared {
         let run = Run(!self.latest.get().0);
         let parts = &mut *self.runs[usize::from(run.0)].borrow_mut();
         parts.operands.clear();
+        parts.lines.clear();
         scan(parts)?;
         self.latest.set(run);
         Some(run)

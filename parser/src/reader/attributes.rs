@@ -83,7 +83,7 @@ impl Reader<'_> {
 
     pub(super) fn finish_attributes(&mut self) -> Result<()> {
         let mut users = std::mem::take(&mut self.groups.users);
-        users.sort_unstable();
+        dxil_ir::sort_by_pair(&mut users, |&(group, _)| (group.into(), 0));
         for users in users.chunk_by(|a, b| a.0 == b.0) {
             let text = *self.groups.texts.numbered(users[0].0);
             let (attributes, properties) = self.read_group(text);

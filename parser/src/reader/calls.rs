@@ -99,10 +99,10 @@ impl Reader<'_> {
     pub(super) fn finish_calls(&mut self) -> Result<()> {
         for &(caller, inst, item) in &self.calls.forward {
             let item = self.items.all[item];
-            let call = &mut self.module.functions[caller].body.as_mut().expect("a caller has a body")[inst];
+            let body = self.module.functions[caller].body.as_mut().expect("a caller has a body");
             match item.kind {
-                ItemKind::Function(callee) => call.op = Op::Call(callee),
-                _ => bail!(call.pos, "`@{}` is not a function", self.spelling(item.name)),
+                ItemKind::Function(callee) => body.set_op(inst, Op::Call(callee)),
+                _ => bail!(body[inst].pos, "`@{}` is not a function", self.spelling(item.name)),
             }
         }
         Ok(())

@@ -85,7 +85,7 @@ impl Reader<'_> {
             Literal::Bytes(span) => {
                 let bytes = unescape(self.slice(span).as_bytes());
                 let fits = types[ty] == TypeData::Array(Type::I8, bytes.len() as u32);
-                ("this string", fits.then(|| ConstKind::Bytes(bytes.into())))
+                ("this string", fits.then(|| ConstKind::Bytes(bytes[..].into())))
             }
         };
         let kind = kind.ok_or_else(|| self.not_of_type(at, what, ty))?;

@@ -3,23 +3,41 @@
 use dxil_ir::{AddressSpace, Align, Op, Result, Type, Value, bail};
 
 use super::{List, Reader, Untyped, pos};
-use crate::lexer::{Name, Opcode, Parts, Run};
+use crate::lexer::{Instruction, Line, Name, Opcode, Run, RunOperand, Simple};
 
 impl Reader<'_> {
-    /// An instruction that came as one token.
-    pub fn instruction(&mut self, at: u32, run: Run) -> Result<()> {
-        let parts = &*self.shared.parts(run);
-        let (list, &Parts { opcode, ty, .. }) = (self.push_parts(parts)?, parts);
-        match opcode.op {
-            Op::Binary(_) | Op::ICmp(_) | Op::FCmp(_) => self.binary(at, opcode, None),
-            Op::Cast(_) | Op::Phi => self.emit(at, opcode, ty),
-            Op::Alloca(..) | Op::Load(_) | Op::Gep(_) => self.memory(at, opcode, ty, list.align),
-            Op::ExtractValue => self.member(at, opcode, 1),
-            Op::Call(_) => {
-                let token = parts.token.map(|(at, name)| self.local(Type::TOKEN, at, name)).transpose()?;
-                self.call(at, opcode, ty, parts.callee.0, parts.callee.1, Some(token))
+    /// Instructions and labels that came as one token.
+    pub fn lines(&mut self, run: Run) -> Result<()> {
+        let (parts, mut start) = (self.shared.parts(run), 0);
+        parts.lines.iter().try_for_each(|line| match line {
+            &Line::Label(at, name) => self.begin_block(at, name),
+            Line::Instruction(instruction) => {
+                let end = instruction.end as usize;
+                self.instruction(instruction, &parts.operands[std::mem::replace(&mut start, end)..end])
             }
-            _ => self.plain(at, opcode, list),
+        })
+    }
+
+    #[inline]
+    fn instruction(&mut self, instruction: &Instruction, mut operands: &[RunOperand]) -> Result<()> {
+        let &Instruction { at, opcode, ty, align, .. } = instruction;
+        let is_call = matches!(opcode.op, Op::Call(_));
+        let token = operands.last().filter(|last| is_call && last.ty == Type::TOKEN);
+        let callee =
+            operands.split_off(operands.len() - usize::from(is_call) - usize::from(token.is_some())..);
+        self.push_operands(operands)?;
+        match (opcode.op, callee) {
+            (Op::Binary(_) | Op::ICmp(_) | Op::FCmp(_), _) => self.binary(at, opcode, None),
+            (Op::Cast(_) | Op::Phi, _) => self.emit(at, opcode, ty),
+            (Op::Ret, _) if operands.is_empty() => self.emit(at, opcode, ty),
+            (Op::Alloca(..) | Op::Load(_) | Op::Gep(_), _) => self.memory(at, opcode, ty, align),
+            (Op::ExtractValue, _) => self.member(at, opcode, 1),
+            (_, Some(&[RunOperand { at: name_at, value: Simple::Global(name), .. }, ref token @ ..])) => {
+                self.push_operands(token)?;
+                let token = token.first().and_then(|_| self.operands.pop());
+                self.call(at, opcode, ty, name_at, name, Some(token))
+            }
+            _ => self.plain(at, opcode, List { align, ..List::ONE }),
         }
     }
 

@@ -60,7 +60,12 @@ impl Reader<'_> {
 
         let function = &mut self.function;
         self.module.functions[id].params.iter().for_each(|param| function.body.params.push(param.ty));
-        function.body.reserve(instructions);
+        // Lowering makes about as many again in an entry point, which is the one function of most modules.
+        function.body.reserve(if self.module.functions.len() == 1 {
+            2 * instructions + 32
+        } else {
+            instructions
+        });
         function.values.clear();
         function.values.reserve(instructions / 2);
         (function.id, function.last, function.next_number) = (Some(id), None, 0);

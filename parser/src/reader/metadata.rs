@@ -137,9 +137,9 @@ impl Reader<'_> {
         let (Some(function), Some(inst)) = (self.function.id, self.function.last) else {
             bail!(pos(at), "an attachment must follow an instruction");
         };
-        let data = &mut self.function.body[inst];
+        let data = self.function.body[inst];
         match attachment {
-            Attachment::Flag(flag) => data.flags |= flag,
+            Attachment::Flag(flag) => self.function.body.set_flags(inst, data.flags | flag),
             Attachment::BranchHint | Attachment::LoopHint if data.op.is_terminator() => {
                 self.metadata.hints.push((function, inst, attachment, md));
             }
@@ -160,13 +160,12 @@ impl Reader<'_> {
             let module = &mut self.module;
             let (branch, looping) =
                 *known.entry(md).or_insert_with(|| (module.branch_hint(md), module.loop_hint(md)));
-            let hints = &mut module.functions[function].body.as_mut().expect("a hinted function has a body")
-                [inst]
-                .hints;
-            *hints = match attachment {
-                Attachment::LoopHint => Hints::new(hints.branch(), looping),
-                _ => Hints::new(branch, hints.looping()),
+            let body = module.functions[function].body.as_mut().expect("a hinted function has a body");
+            let hints = match attachment {
+                Attachment::LoopHint => Hints::new(body[inst].hints.branch(), looping),
+                _ => Hints::new(branch, body[inst].hints.looping()),
             };
+            body.set_hints(inst, hints);
         }
         drop_debug_flags(&mut self.module);
         check_nesting(&self.module.metadata)

@@ -16,6 +16,7 @@ mod target;
 mod types;
 
 use dxil_ir::{Module, Result, SourcePos, Symbol, Value};
+use smallvec::SmallVec;
 
 pub(crate) use constants::Brackets;
 pub(crate) use operands::{List, Untyped};
@@ -109,9 +110,9 @@ fn pos(at: u32) -> SourcePos {
 }
 
 /// Decodes `\\` and `\XX`. Any other backslash stands for itself.
-fn unescape(mut text: &[u8]) -> Vec<u8> {
+fn unescape(mut text: &[u8]) -> SmallVec<[u8; 64]> {
     let digit = |byte: u8| char::from(byte).to_digit(16);
-    let mut bytes = Vec::with_capacity(text.len());
+    let mut bytes = SmallVec::with_capacity(text.len());
     loop {
         let (byte, len) = match *text {
             [] => return bytes,

@@ -1,9 +1,9 @@
 //! The operand stack.
 
-use dxil_ir::{Align, Const, Result, Type};
+use dxil_ir::{Align, Const, Op, Result, Type};
 
 use super::{Brackets, Reader};
-use crate::lexer::{Literal, Name, Parts, Run, RunOperand, Simple};
+use crate::lexer::{Literal, Name, Opcode, Run, RunOperand, Simple};
 
 /// A value as it is written, before it meets its type.
 #[derive(Clone, Copy)]
@@ -39,23 +39,28 @@ impl Reader<'_> {
     }
 
     pub fn push_run(&mut self, run: Run) -> Result<List> {
-        self.push_parts(&self.shared.parts(run))
+        let (parts, start) = (self.shared.parts(run), self.operands.len());
+        self.push_operands(&parts.operands)?;
+        Ok(List { len: (self.operands.len() - start) as u32, align: parts.align })
     }
 
-    #[inline]
-    pub(super) fn push_parts(&mut self, parts: &Parts) -> Result<List> {
-        let start = self.operands.len();
-        for &RunOperand { ty, at, value } in &parts.operands {
+    pub(super) fn push_operands(&mut self, operands: &[RunOperand]) -> Result<()> {
+        for &RunOperand { ty, at, value } in operands {
             let value = match value {
                 Simple::Local(name) => self.local(ty, at, name)?,
-                Simple::Global(name) => self.address(ty, at, name)?.into(),
                 Simple::Int(value) => self.integer(ty, at, value)?.into(),
+                Simple::Global(name) => self.address(ty, at, name)?.into(),
                 Simple::Vector(len) => self.aggregate(ty, at, Brackets::Vector, len)?.into(),
                 Simple::Splat => self.aggregate(ty, at, Brackets::Splat, 1)?.into(),
                 Simple::Literal(literal) => self.literal(ty, at, literal)?.into(),
+                Simple::Address(over, flags, len) => {
+                    let opcode = Opcode { op: Op::Gep(over), flags, result: None };
+                    let address = self.constant_address(at, opcode, over, List { len, ..List::ONE })?;
+                    self.constant(ty, at, address)?.into()
+                }
             };
             self.operands.push(value);
         }
-        Ok(List { len: (self.operands.len() - start) as u32, align: parts.align })
+        Ok(())
     }
 }
