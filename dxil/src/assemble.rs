@@ -87,7 +87,8 @@ pub(crate) fn write_bitcode(module: &mut Module) -> Result<Vec<u8>> {
     let Module { metadata, symbols, .. } = module;
     let text_only: Vec<_> =
         metadata.named.extract_if(.., |named| TEXT_ONLY.contains(&&symbols[named.name])).collect();
-    let mut bitcode = Vec::with_capacity(4000);
+    let instructions: usize = module.bodies().map(|(_, body)| body.layout.inst_count()).sum();
+    let mut bitcode = Vec::with_capacity(3000 + 10 * instructions);
     let written = bitcode::write(module, &mut bitcode);
     module.metadata.named.extend(text_only);
     written.map(|()| bitcode)

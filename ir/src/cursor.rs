@@ -111,7 +111,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Adds an instruction, without folding.
-    #[inline]
+    #[inline(never)]
     pub fn insert(&mut self, op: Op, ty: Type, flags: Flags, args: &[Value]) -> Inst {
         let mut data = InstData::new(op, ty);
         (data.flags, data.pos) = (flags, self.pos);
@@ -121,7 +121,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The value of an operation: a simpler one if it folds, or else a new instruction.
-    #[inline]
+    #[inline(never)]
     pub fn emit(&mut self, op: Op, ty: Type, flags: Flags, args: &[Value]) -> Value {
         self.fold(op, ty, flags, args).unwrap_or_else(|| self.insert(op, ty, flags, args).into())
     }
@@ -209,7 +209,10 @@ impl Cursor<'_> {
 
     /// `a op b`, where `a` is a scalar integer and `b` a constant.
     pub fn binary_imm(&mut self, op: BinOp, a: Value, b: impl Into<i128>) -> Value {
-        let b = b.into();
+        self.binary_with_number(op, a, b.into())
+    }
+
+    fn binary_with_number(&mut self, op: BinOp, a: Value, b: i128) -> Value {
         // Address arithmetic asks for these all the time.
         if matches!(
             (op, b),
@@ -256,7 +259,6 @@ impl Cursor<'_> {
     }
 
     /// The member at `index` of a vector, array or struct.
-    #[inline]
     pub fn extract(&mut self, whole: Value, index: u32) -> Value {
         match self.def(whole) {
             Some((bundle, Op::Bundle)) => self.body.arg(bundle, index as usize),

@@ -17,6 +17,7 @@ mod fold;
 mod module;
 mod ops;
 mod print;
+mod sorting;
 mod verify;
 
 pub use body::*;
@@ -24,6 +25,7 @@ pub use cursor::Cursor;
 pub use diagnostic::{Diagnostic, Result, SourcePos};
 pub use module::*;
 pub use ops::*;
+pub use sorting::sort_by_pair;
 pub use verify::verify;
 
 pub mod limits;

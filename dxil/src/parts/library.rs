@@ -1,39 +1,39 @@
 //! `RDAT`, from a library's module: which resources, imports and groupshared memory each function uses.
 
-use std::collections::{BTreeMap, BTreeSet};
-
+use cranelift_entity::{EntityRef, SecondaryMap};
 use dxil_container::{LibraryFunction, LibraryResource, RuntimeData};
-use dxil_ir::{AddressSpace, Body, ConstKind, FuncId, GlobalId, Linkage, Module, Op};
+use dxil_ir::{AddressSpace, Body, ConstKind, FuncId, GlobalId, Linkage, Module, Op, sort_by_pair};
 use dxil_passes::shader::{Requirements, ShaderInfo};
+use hashbrown::HashSet;
 
-/// What a function's own code mentions.
-#[derive(Default)]
+/// What a function's own code mentions, in order and once each.
+#[derive(Clone, Default)]
 struct Uses {
-    globals: BTreeSet<GlobalId>,
-    callees: BTreeSet<FuncId>,
+    globals: Vec<GlobalId>,
+    callees: Vec<FuncId>,
 }
 
 pub(super) fn runtime_data<'a>(module: &'a Module, shader: &'a ShaderInfo) -> RuntimeData<'a> {
-    let uses: BTreeMap<FuncId, Uses> =
+    let uses: SecondaryMap<FuncId, Uses> =
         module.bodies().map(|(id, body)| (id, Uses::of(module, body))).collect();
     let name_of = |function: FuncId| &module.symbols[module.functions[function].name];
 
     let symbols = shader.resources_in_table_order().zip(0..);
-    let resource_at: BTreeMap<GlobalId, u32> =
-        symbols.filter_map(|(resource, index)| Some((resource.global(module)?, index))).collect();
+    let resource_at: SecondaryMap<GlobalId, Option<u32>> =
+        symbols.filter_map(|(resource, index)| Some((resource.global(module)?, Some(index)))).collect();
     let callees = uses.values().flat_map(|uses| &uses.callees).copied();
-    let is_import =
-        |id: &FuncId| !uses.contains_key(id) && module.functions[*id].linkage == Linkage::External;
-    let imports = Vec::from_iter(callees.filter(is_import).collect::<BTreeSet<_>>());
-    let entries: BTreeMap<_, _> =
-        shader.entries.iter().map(|entry| (entry.function, &entry.interface)).collect();
+    let is_import = |&id: &FuncId| {
+        module.functions[id].body.is_none() && module.functions[id].linkage == Linkage::External
+    };
+    let imports = in_order(callees.filter(is_import).collect());
+    let entries: SecondaryMap<FuncId, _> =
+        shader.entries.iter().map(|entry| (entry.function, Some(&entry.interface))).collect();
     let requirements = Requirements::of_functions(module, shader);
 
-    let functions = uses.iter().map(|(&id, own)| {
-        let mut resources: Vec<u32> =
-            own.globals.iter().filter_map(|global| resource_at.get(global).copied()).collect();
-        resources.sort_unstable();
-        let entry = entries.get(&id).copied();
+    let functions = module.bodies().map(|(id, _)| {
+        let (own, entry) = (&uses[id], entries[id]);
+        let mut resources: Vec<u32> = own.globals.iter().filter_map(|&global| resource_at[global]).collect();
+        sort_by_pair(&mut resources, |&index| (index.into(), 0));
         let is_node = entry.is_some_and(|entry| entry.stage == dxil_container::ShaderKind::Node);
         LibraryFunction {
             name: name_of(id),
@@ -67,36 +67,40 @@ pub(super) fn runtime_data<'a>(module: &'a Module, shader: &'a ShaderInfo) -> Ru
 
 impl Uses {
     fn of(module: &Module, body: &Body) -> Self {
-        let (mut uses, mut pending, mut seen) = (Self::default(), Vec::new(), BTreeSet::new());
+        let (mut uses, mut pending, mut seen) = (Self::default(), Vec::new(), HashSet::new());
         for inst in body.layout.insts() {
             if let Op::Call(callee) = body[inst].op {
-                uses.callees.insert(callee);
+                uses.callees.push(callee);
             }
             pending.extend(body.operands(inst).filter_map(|arg| arg.as_const()));
             while let Some(constant) = pending.pop() {
                 match module.constants[constant].kind {
-                    ConstKind::Global(global) => _ = uses.globals.insert(global),
+                    ConstKind::Global(global) => uses.globals.push(global),
                     ConstKind::Expr(_, _, ref operands) if seen.insert(constant) => pending.extend(operands),
                     _ => {}
                 }
             }
         }
-        uses
+        Self { globals: in_order(uses.globals), callees: in_order(uses.callees) }
     }
 }
 
+fn in_order<T: EntityRef>(mut ids: Vec<T>) -> Vec<T> {
+    sort_by_pair(&mut ids, |id| (id.index() as i64, 0));
+    ids.dedup();
+    ids
+}
+
 /// The bytes of the groupshared variables that `function` and its callees use.
-fn groupshared_size(module: &Module, uses: &BTreeMap<FuncId, Uses>, function: FuncId) -> u32 {
-    let (mut seen, mut pending) = (BTreeSet::from([function]), vec![function]);
-    let mut globals = BTreeSet::<GlobalId>::new();
+fn groupshared_size(module: &Module, uses: &SecondaryMap<FuncId, Uses>, function: FuncId) -> u32 {
+    let (mut seen, mut pending, mut globals) = (HashSet::<_>::from([function]), vec![function], Vec::new());
     while let Some(next) = pending.pop() {
-        let Some(own) = uses.get(&next) else { continue };
-        pending.extend(own.callees.iter().filter(|&&callee| seen.insert(callee)));
-        globals.extend(&own.globals);
+        pending.extend(uses[next].callees.iter().filter(|&&callee| seen.insert(callee)));
+        globals.extend(&uses[next].globals);
     }
-    let shared = globals
-        .iter()
-        .map(|&id| &module.globals[id])
+    let shared = in_order(globals)
+        .into_iter()
+        .map(|id| &module.globals[id])
         .filter(|global| global.space == AddressSpace::GROUPSHARED);
     shared.fold(0, |sum, global| sum.saturating_add(module.types.size(global.ty) as u32))
 }

@@ -1,8 +1,9 @@
 //! Dominance, by the iterative method of Cooper, Harvey and Kennedy.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
 use super::Cfg;
+use super::cfg::PerBlock;
 use crate::Block;
 
 const UNKNOWN: u32 = u32::MAX;
@@ -15,79 +16,104 @@ struct Node {
     size: u32,
 }
 
-/// The dominator tree of the reachable blocks.
+/// What a [`Cfg`] keeps once its dominators have been asked for.
 #[derive(Clone, Debug)]
-pub struct Dominators<'a> {
-    cfg: &'a Cfg,
-    by_rank: SmallVec<[Node; 8]>,
+pub(super) struct Tree {
+    by_rank: PerBlock<Node>,
+    preorder: PerBlock<Block>,
+    irreducible_edge: Option<(Block, Block)>,
 }
 
-impl<'a> Dominators<'a> {
-    /// The tree of `cfg`.
-    pub fn new(cfg: &'a Cfg) -> Self {
-        let mut nodes: SmallVec<[Node; 8]> =
+impl Tree {
+    fn new(cfg: &Cfg) -> Self {
+        let mut by_rank: PerBlock<Node> =
             smallvec![Node { parent: UNKNOWN, start: 0, size: 1 }; cfg.order().len()];
-        if let Some(entry) = nodes.first_mut() {
+        if let Some(entry) = by_rank.first_mut() {
             entry.parent = 0;
         }
         // The first round ignores back edges. That is exact unless a cycle has two ways in, and later rounds
         // would climb the whole nest for each loop in it.
-        refine(cfg, &mut nodes);
-        let mut tree = Self { cfg, by_rank: nodes };
-        tree.number();
-        if tree.irreducible_edge().is_some() {
-            while refine(cfg, &mut tree.by_rank) {}
-            tree.number();
+        refine(cfg, &mut by_rank);
+        number(&mut by_rank);
+        let mut irreducible_edge = stray_back_edge(cfg, &by_rank);
+        if irreducible_edge.is_some() {
+            while refine(cfg, &mut by_rank) {}
+            number(&mut by_rank);
+            irreducible_edge = stray_back_edge(cfg, &by_rank);
         }
-        tree
+        let mut preorder = PerBlock::from_slice(cfg.order());
+        for (node, &block) in by_rank.iter().zip(cfg.order()) {
+            preorder[node.start as usize] = block;
+        }
+        Self { by_rank, preorder, irreducible_edge }
     }
+}
 
-    /// Gives each node its place in a preorder walk.
-    fn number(&mut self) {
-        let nodes = &mut self.by_rank[..];
-        nodes.iter_mut().for_each(|node| node.size = 1);
-        for rank in (1..nodes.len()).rev() {
-            let Node { parent, size, .. } = nodes[rank];
-            nodes[parent as usize].size += size;
-        }
-        let mut next_start: SmallVec<[u32; 8]> = smallvec![1; nodes.len()];
-        for rank in 1..nodes.len() {
-            let node = &mut nodes[rank];
-            node.start = next_start[node.parent as usize];
-            next_start[node.parent as usize] += node.size;
-            next_start[rank] = node.start + 1;
-        }
+/// The dominator tree of the reachable blocks.
+#[derive(Clone, Debug)]
+pub struct Dominators<'a> {
+    cfg: &'a Cfg,
+    tree: &'a Tree,
+}
+
+impl<'a> Dominators<'a> {
+    /// The tree of `cfg`. It is worked out once for each graph.
+    pub fn new(cfg: &'a Cfg) -> Self {
+        Self { cfg, tree: cfg.dominators.get_or_init(|| Tree::new(cfg)) }
     }
 
     /// The closest block that strictly dominates the reachable `block`.
     #[inline]
     pub fn parent(&self, block: Block) -> Option<Block> {
         let rank = self.cfg.rank(block);
-        (rank != 0).then(|| self.cfg.order()[self.by_rank[rank].parent as usize])
+        (rank != 0).then(|| self.cfg.order()[self.tree.by_rank[rank].parent as usize])
     }
 
     /// Whether every path to `block` passes through `dominator`. Both must be reachable.
     #[inline]
     pub fn dominates(&self, dominator: Block, block: Block) -> bool {
-        let (outer, inner) = (self.by_rank[self.cfg.rank(dominator)], self.by_rank[self.cfg.rank(block)]);
-        inner.start.wrapping_sub(outer.start) < outer.size
+        let by_rank = &self.tree.by_rank;
+        by_rank[self.cfg.rank(dominator)].covers(by_rank[self.cfg.rank(block)])
     }
 
     /// The reachable blocks, each directly followed by those that it dominates.
-    pub fn preorder(&self) -> SmallVec<[Block; 8]> {
-        let mut blocks = SmallVec::from_slice(self.cfg.order());
-        for (node, &block) in self.by_rank.iter().zip(self.cfg.order()) {
-            blocks[node.start as usize] = block;
-        }
-        blocks
+    pub fn preorder(&self) -> &'a [Block] {
+        &self.tree.preorder
     }
 
     /// An edge that closes a cycle with more than one way in, as `(source, target)`.
     pub fn irreducible_edge(&self) -> Option<(Block, Block)> {
-        self.cfg.order().iter().find_map(|&target| {
-            let stray = self.cfg.back_edges(target).iter().find(|&&source| !self.dominates(target, source));
-            stray.map(|&source| (source, target))
-        })
+        self.tree.irreducible_edge
+    }
+}
+
+impl Node {
+    #[inline]
+    fn covers(self, inner: Self) -> bool {
+        inner.start.wrapping_sub(self.start) < self.size
+    }
+}
+
+fn stray_back_edge(cfg: &Cfg, by_rank: &[Node]) -> Option<(Block, Block)> {
+    cfg.order().iter().zip(by_rank).take_while(|_| cfg.has_cycle()).find_map(|(&target, node)| {
+        let stray = cfg.back_edges(target).iter().find(|&&source| !node.covers(by_rank[cfg.rank(source)]));
+        stray.map(|&source| (source, target))
+    })
+}
+
+/// Gives each node its place in a preorder walk.
+fn number(nodes: &mut [Node]) {
+    nodes.iter_mut().for_each(|node| node.size = 1);
+    for rank in (1..nodes.len()).rev() {
+        let Node { parent, size, .. } = nodes[rank];
+        nodes[parent as usize].size += size;
+    }
+    let mut next_start: PerBlock<u32> = smallvec![1; nodes.len()];
+    for rank in 1..nodes.len() {
+        let node = &mut nodes[rank];
+        node.start = next_start[node.parent as usize];
+        next_start[node.parent as usize] += node.size;
+        next_start[rank] = node.start + 1;
     }
 }
 

@@ -72,14 +72,23 @@ pub enum Tidy {
     Simplified,
     /// No instruction is dead.
     Swept,
+    /// No block can be merged or skipped, and no branch be traded for selects.
+    Merged,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Census {
     pub(super) kinds: Kinds,
     /// Counts the changes to instructions. The layout counts its own.
-    pub(super) edits: u32,
-    tidy_at: [Option<u32>; 2],
+    edits: u32,
+    tidy_at: [Option<u32>; 3],
+}
+
+impl Census {
+    #[inline]
+    pub(super) fn note_edit(&mut self) {
+        self.edits = self.edits.wrapping_add(1);
+    }
 }
 
 impl Body {
@@ -95,6 +104,11 @@ impl Body {
             self.layout.insts().fold(Kinds::empty(), |kinds, inst| kinds | self[inst].op.kind());
     }
 
+    /// Records that the body holds none but `kinds`, as a caller knows who has just seen every instruction.
+    pub fn limit_census(&mut self, kinds: Kinds) {
+        self.census.kinds = kinds;
+    }
+
     /// Whether nothing has changed since the body was [marked](Self::mark) `state`.
     pub fn is(&self, state: Tidy) -> bool {
         self.census.tidy_at[state as usize] == Some(self.revision())
@@ -105,7 +119,8 @@ impl Body {
         self.census.tidy_at[state as usize] = Some(self.revision());
     }
 
-    fn revision(&self) -> u32 {
+    /// A number that every edit changes.
+    pub fn revision(&self) -> u32 {
         self.census.edits.wrapping_add(self.layout.edits)
     }
 }

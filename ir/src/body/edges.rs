@@ -20,7 +20,6 @@ impl Body {
     }
 
     /// The phis at the start of `block`.
-    #[inline]
     pub fn phis(&self, block: Block) -> SmallVec<[Inst; 8]> {
         let mut phis = SmallVec::new();
         self.layout
@@ -73,7 +72,7 @@ impl Body {
 
     /// Tells the phis after `new` that its terminator has moved there from `old`.
     pub fn rename_source(&mut self, old: Block, new: Block) {
-        let mut targets: SmallVec<[Block; 4]> = self.successors(new).collect();
+        let mut targets: Vec<Block> = self.successors(new).collect();
         targets.sort_unstable();
         targets.dedup();
         for target in targets {

@@ -30,6 +30,7 @@ pub struct Layout {
     blocks: PrimaryMap<Block, BlockLinks>,
     first: PackedOption<Block>,
     last: PackedOption<Block>,
+    inst_count: u32,
     /// Counts the instructions that have been placed or removed.
     pub(super) edits: u32,
 }
@@ -66,6 +67,12 @@ impl Layout {
         self.blocks[block].next.expand()
     }
 
+    /// The blocks, from the last to the first.
+    #[inline]
+    pub fn blocks_backwards(&self) -> impl Iterator<Item = Block> {
+        successors(self.last.expand(), |&block| self.blocks[block].prev.expand())
+    }
+
     /// Whether `block` is part of the function.
     #[inline]
     pub fn has_block(&self, block: Block) -> bool {
@@ -100,6 +107,7 @@ impl Layout {
     pub fn remove_block(&mut self, block: Block) {
         let BlockLinks { prev, next, .. } = self.blocks[block];
         self.blocks[block].placed = false;
+        self.edits = self.edits.wrapping_add(1);
         *prev.expand().map_or(&mut self.first, |prev| &mut self.blocks[prev].next) = next;
         *next.expand().map_or(&mut self.last, |next| &mut self.blocks[next].prev) = prev;
     }
@@ -143,11 +151,21 @@ impl Layout {
     /// Every instruction, in order.
     #[inline]
     pub fn insts(&self) -> impl Iterator<Item = Inst> {
-        let first_from =
-            |block| successors(block, |&block| self.next_block(block)).find_map(|b| self.first_inst(b));
-        successors(first_from(self.entry()), move |&inst| {
-            self.next_inst(inst).or_else(|| first_from(self.next_block(self.block_of(inst)?)))
+        let (mut next, mut block) = (None, self.entry());
+        std::iter::from_fn(move || {
+            loop {
+                if let Some(inst) = next {
+                    next = self.next_inst(inst);
+                    return Some(inst);
+                }
+                (next, block) = (self.first_inst(block?), self.next_block(block?));
+            }
         })
+    }
+
+    /// How many instructions are in blocks, whether or not those are placed.
+    pub fn inst_count(&self) -> usize {
+        self.inst_count as usize
     }
 
     /// Places `inst` last in `block`.
@@ -163,32 +181,35 @@ impl Layout {
         self.link_inst(inst, block, self.prev_inst(before), Some(before));
     }
 
-    #[inline]
     fn link_inst(&mut self, inst: Inst, block: Block, prev: Option<Inst>, next: Option<Inst>) {
         debug_assert!(self.block_of(inst).is_none(), "{inst} is placed twice");
-        self.edits = self.edits.wrapping_add(1);
+        (self.edits, self.inst_count) = (self.edits.wrapping_add(1), self.inst_count + 1);
         self.insts[inst] = InstLinks { block: block.into(), prev: prev.into(), next: next.into() };
         *prev.map_or(&mut self.blocks[block].first, |prev| &mut self.insts[prev].next) = inst.into();
         *next.map_or(&mut self.blocks[block].last, |next| &mut self.insts[next].prev) = inst.into();
     }
 
     /// Takes `inst` out of its block, if it is in one. It can be placed again.
-    #[inline]
     pub fn remove_inst(&mut self, inst: Inst) {
         let InstLinks { block, prev, next } = std::mem::take(&mut self.insts[inst]);
         let Some(block) = block.expand() else { return };
-        self.edits = self.edits.wrapping_add(1);
+        (self.edits, self.inst_count) = (self.edits.wrapping_add(1), self.inst_count - 1);
         *prev.expand().map_or(&mut self.blocks[block].first, |prev| &mut self.insts[prev].next) = next;
         *next.expand().map_or(&mut self.blocks[block].last, |next| &mut self.insts[next].prev) = prev;
     }
 
-    /// Moves `first` and the instructions after it to the end of `block`.
+    /// Moves `first` and the instructions after it to the end of another `block`.
     pub fn move_tail(&mut self, first: Inst, block: Block) {
+        let old = self.block_of(first).expect("the instruction to move is placed");
+        let (kept, joint, last) = (self.insts[first].prev, self.blocks[block].last, self.blocks[old].last);
+        *kept.expand().map_or(&mut self.blocks[old].first, |kept| &mut self.insts[kept].next) = None.into();
+        *joint.expand().map_or(&mut self.blocks[block].first, |joint| &mut self.insts[joint].next) =
+            first.into();
+        (self.blocks[old].last, self.blocks[block].last, self.insts[first].prev) = (kept, last, joint);
         let mut moving = Some(first);
-        while let Some(inst) = moving {
-            moving = self.next_inst(inst);
-            self.remove_inst(inst);
-            self.append_inst(inst, block);
+        while let Some(links) = moving.map(|inst| &mut self.insts[inst]) {
+            (links.block, moving) = (block.into(), links.next.expand());
         }
+        self.edits = self.edits.wrapping_add(1);
     }
 }

@@ -8,26 +8,24 @@ mod edges;
 mod layout;
 mod pool;
 mod value;
+mod values;
 
 use std::ops::{Index, IndexMut};
+use std::sync::Arc;
 
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, PrimaryMap};
 use hashbrown::HashMap;
-use smallvec::SmallVec;
 
 use census::Census;
 pub use census::{Kinds, Tidy};
 pub use layout::Layout;
 use pool::{List, Pool};
 pub use value::*;
+pub use values::Values;
 
+use crate::analysis::Cfg;
 use crate::{Flags, Hints, Module, Op, SourcePos, Symbol, Type, TypeList};
-
-/// A short list of operands, on the stack.
-pub type Values = SmallVec<[Value; SHORT_LIST]>;
-
-const SHORT_LIST: usize = 10;
 
 /// What an instruction is. Its operands are read through the [`Body`].
 #[derive(Clone, Copy, Debug)]
@@ -81,6 +79,8 @@ pub struct Body {
     /// By instruction. It is empty when no replacement is pending.
     replacements: Vec<PackedOption<Value>>,
     census: Census,
+    /// The latest graph, which may be out of date.
+    graph: Option<Arc<Cfg>>,
 }
 
 impl Body {
@@ -91,7 +91,7 @@ impl Body {
 
     /// Makes room for `insts` more instructions.
     pub fn reserve(&mut self, insts: usize) {
-        self.pool.reserve(insts * 4);
+        self.pool.reserve(insts * 3);
         self.insts.reserve(insts);
         self.layout.reserve(insts);
     }
@@ -103,7 +103,6 @@ impl Body {
     }
 
     /// A new instruction, which is not placed yet.
-    #[inline]
     pub fn create(&mut self, data: InstData, args: &[Value]) -> Inst {
         self.layout.register_inst();
         self.census.kinds |= data.op.kind();
@@ -111,7 +110,6 @@ impl Body {
     }
 
     /// Makes `inst` another instruction, in the same place and with the same users.
-    #[inline]
     pub fn redefine(&mut self, inst: Inst, data: InstData, args: &[Value]) {
         self.insts[inst] = InstData { args: self.insts[inst].args, ..data };
         self.census.kinds |= data.op.kind();
@@ -131,15 +129,8 @@ impl Body {
     }
 
     /// A copy of the operands of `inst`, to hold while editing.
-    #[inline]
     pub fn args(&self, inst: Inst) -> Values {
-        let stored = self.stored_args(inst);
-        let mut short = [Value::FALSE; SHORT_LIST];
-        if stored.len() > short.len() {
-            return self.operands(inst).collect();
-        }
-        short.iter_mut().zip(stored).for_each(|(copy, &arg)| *copy = self.resolve(arg));
-        Values::from_buf_and_len(short, stored.len())
+        self.operands(inst).collect()
     }
 
     /// The operand of `inst` at `index`.
@@ -155,17 +146,15 @@ impl Body {
     }
 
     /// The arguments of a call, without its convergence token.
-    #[inline]
     pub fn call_args(&self, inst: Inst) -> Values {
         let mut args = self.args(inst);
         args.truncate(args.len() - usize::from(self.token(inst).is_some()));
         args
     }
 
-    /// The operands of `inst`, to change in place.
+    /// Applies the pending replacements to the operands of `inst`.
     #[inline]
-    pub fn args_mut(&mut self, inst: Inst) -> &mut [Value] {
-        self.census.edits = self.census.edits.wrapping_add(1);
+    pub(crate) fn settle_args(&mut self, inst: Inst) -> &mut [Value] {
         let args = self.pool.get_mut(self.insts[inst].args);
         if !self.replacements.is_empty() {
             args.iter_mut().for_each(|arg| *arg = resolve(&self.replacements, *arg));
@@ -173,23 +162,50 @@ impl Body {
         args
     }
 
+    /// The operands of `inst`, to change in place.
+    pub fn args_mut(&mut self, inst: Inst) -> &mut [Value] {
+        self.census.note_edit();
+        self.settle_args(inst)
+    }
+
     /// Sets all the operands of `inst`.
-    #[inline]
     pub fn set_args(&mut self, inst: Inst, args: &[Value]) {
-        match self.args_mut(inst) {
-            stored if stored.len() == args.len() => stored.copy_from_slice(args),
-            _ => self.insts[inst].args = self.pool.add(args),
-        }
+        self.census.note_edit();
+        self.pool.set(&mut self.insts[inst].args, args);
+    }
+
+    /// Sets the flags of `inst`.
+    pub fn set_flags(&mut self, inst: Inst, flags: Flags) {
+        self.census.note_edit();
+        self.insts[inst].flags = flags;
+    }
+
+    /// Sets the hints of `inst`.
+    pub fn set_hints(&mut self, inst: Inst, hints: Hints) {
+        self.census.note_edit();
+        self.insts[inst].hints = hints;
+    }
+
+    /// Sets what `inst` does.
+    pub fn set_op(&mut self, inst: Inst, op: Op) {
+        self.census.note_edit();
+        self.census.kinds |= op.kind();
+        self.insts[inst].op = op;
+    }
+
+    /// Sets the type that `inst` gives.
+    pub fn set_type(&mut self, inst: Inst, ty: Type) {
+        self.census.note_edit();
+        self.insts[inst].ty = ty;
     }
 
     /// Adds operands to the end of `inst`.
     pub fn push_args<const N: usize>(&mut self, inst: Inst, args: [Value; N]) {
-        self.census.edits = self.census.edits.wrapping_add(1);
+        self.census.note_edit();
         args.into_iter().for_each(|arg| self.pool.push(&mut self.insts[inst].args, arg));
     }
 
     /// Removes `inst`, and has its users use `value`, which takes over its name.
-    #[inline]
     pub fn replace(&mut self, inst: Inst, value: Value) {
         let value = self.resolve(value);
         debug_assert_ne!(value, inst.into(), "an instruction cannot replace itself");
@@ -206,9 +222,14 @@ impl Body {
     /// Gives `to` the name of `from`, unless it has one.
     #[inline]
     pub fn copy_name(&mut self, from: Value, to: Value) {
-        if !self.names.is_empty()
-            && let Some(&name) = self.names.get(&from)
-        {
+        if !self.names.is_empty() {
+            self.copy_known_name(from, to);
+        }
+    }
+
+    #[cold]
+    fn copy_known_name(&mut self, from: Value, to: Value) {
+        if let Some(&name) = self.names.get(&from) {
             self.names.entry(to).or_insert(name);
         }
     }
@@ -224,22 +245,22 @@ impl Body {
         if self.replacements.is_empty() {
             return;
         }
-        let mut kinds = Kinds::empty();
-        for block in self.layout.blocks() {
-            for inst in self.layout.block_insts(block) {
-                let data = &self.insts[inst];
-                kinds |= data.op.kind();
-                for arg in self.pool.get_mut(data.args) {
-                    let value = resolve(&self.replacements, *arg);
-                    // Shortening the chain keeps a long run of replacements linear.
-                    while *arg != value {
-                        *arg = std::mem::replace(&mut self.replacements[arg.index()], value.into()).unwrap();
-                    }
-                }
+        let replacements = &mut self.replacements[..];
+        for arg in self.pool.all_mut() {
+            let value = resolve(replacements, *arg);
+            // Shortening the chain keeps a long run of replacements linear.
+            while *arg != value {
+                *arg = std::mem::replace(&mut replacements[arg.index()], value.into()).unwrap();
             }
         }
-        self.census.kinds = kinds;
         self.replacements.clear();
+    }
+
+    /// The control-flow graph, which is made again only when an edge has changed.
+    pub fn cfg(&mut self) -> Arc<Cfg> {
+        let graph = self.graph.take().filter(|graph| graph.describes(self));
+        let graph = graph.unwrap_or_else(|| Arc::new(Cfg::new(self)));
+        self.graph.insert(graph).clone()
     }
 
     /// The type of `value`.
@@ -275,13 +296,14 @@ impl Index<Inst> for Body {
 impl IndexMut<Inst> for Body {
     #[inline]
     fn index_mut(&mut self, inst: Inst) -> &mut InstData {
-        (self.census.kinds, self.census.edits) = (Kinds::all(), self.census.edits.wrapping_add(1));
+        self.census.kinds = Kinds::all();
+        self.census.note_edit();
         &mut self.insts[inst]
     }
 }
 
 #[test]
 fn instructions_and_values_stay_small() {
-    assert_eq!(size_of::<InstData>(), 24);
+    assert_eq!(size_of::<InstData>(), 28);
     assert_eq!(size_of::<Value>(), 4);
 }

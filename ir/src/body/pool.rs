@@ -1,18 +1,26 @@
 //! The operand lists of a function's instructions, end to end in one vector.
 
-use cranelift_entity::EntityRef;
+use cranelift_entity::packed_option::ReservedValue;
 
 use super::Value;
 
-/// A list, by where its operands start. The word before them holds its length, and the default is empty.
+/// Where a list is in its pool. The default is empty.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct List(u32);
+pub(super) struct List {
+    start: u32,
+    len: u32,
+}
 
+impl List {
+    #[inline]
+    fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..self.start as usize + self.len as usize
+    }
+}
+
+/// A list that has grown is followed by reserved values, which it can grow into.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Pool(Vec<Value>);
-
-/// In a length word: the list has room up to the next power of two.
-const HAS_ROOM: usize = 1 << 31;
 
 impl Pool {
     pub(super) fn reserve(&mut self, words: usize) {
@@ -21,9 +29,7 @@ impl Pool {
 
     #[inline]
     pub(super) fn add(&mut self, operands: &[Value]) -> List {
-        self.0.reserve(operands.len() + 1);
-        self.0.push(Value::new(operands.len()));
-        let list = List(self.0.len() as u32);
+        let list = List { start: self.0.len() as u32, len: operands.len() as u32 };
         // Most lists are so short that a call to `memcpy` would cost more than the copy.
         match *operands {
             [a] => self.0.push(a),
@@ -35,31 +41,44 @@ impl Pool {
     }
 
     #[inline]
-    fn header(&self, list: List) -> usize {
-        self.0.get((list.0 as usize).wrapping_sub(1)).map_or(0, |word| word.index())
-    }
-
-    #[inline]
     pub(super) fn get(&self, list: List) -> &[Value] {
-        &self.0[list.0 as usize..list.0 as usize + (self.header(list) & !HAS_ROOM)]
+        &self.0[list.range()]
     }
 
     #[inline]
     pub(super) fn get_mut(&mut self, list: List) -> &mut [Value] {
-        let len = self.header(list) & !HAS_ROOM;
-        &mut self.0[list.0 as usize..list.0 as usize + len]
+        &mut self.0[list.range()]
+    }
+
+    /// Gives `list` these operands, in place if they fit.
+    pub(super) fn set(&mut self, list: &mut List, operands: &[Value]) {
+        if operands.len() <= list.len as usize {
+            list.len = operands.len() as u32;
+            self.get_mut(*list).copy_from_slice(operands);
+        } else {
+            *list = self.add(operands);
+        }
     }
 
     /// Appends to `list`, which moves to a place twice as large whenever it is full.
+    #[inline]
     pub(super) fn push(&mut self, list: &mut List, operand: Value) {
-        let header = self.header(*list);
-        let len = header & !HAS_ROOM;
-        if header & HAS_ROOM == 0 || len.is_power_of_two() {
-            let old = std::mem::replace(list, self.add(&[])).0 as usize;
-            self.0.extend_from_within(old..old + len);
-            self.0.resize(list.0 as usize + (len + 1).next_power_of_two(), operand);
+        if list.len == 0 || !self.0.get(list.range().end).is_some_and(Value::is_reserved_value) {
+            self.make_room(list);
         }
-        self.0[list.0 as usize - 1] = Value::new((len + 1) | HAS_ROOM);
-        self.0[list.0 as usize + len] = operand;
+        self.0[list.range().end] = operand;
+        list.len += 1;
+    }
+
+    fn make_room(&mut self, list: &mut List) {
+        let start = self.0.len();
+        self.0.extend_from_within(list.range());
+        self.0.resize(start + (2 * list.len as usize).max(4), Value::reserved_value());
+        list.start = start as u32;
+    }
+
+    /// Every operand, even of instructions that are gone.
+    pub(super) fn all_mut(&mut self) -> &mut [Value] {
+        &mut self.0
     }
 }

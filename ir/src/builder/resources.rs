@@ -200,7 +200,7 @@ impl Builder {
                 _ => misuse!("only a constant buffer or a byte address buffer is addressed in bytes"),
             };
             let pointer = state.module.types.pointer(None, space);
-            Ok((state.call(Op::Intrinsic(intrinsic), pointer, args.into()), Type::I8))
+            Ok((state.call(Op::Intrinsic(intrinsic), pointer, Values::from_slice(args)), Type::I8))
         });
         self.offset(start, offset, 1, ty)
     }

@@ -2,12 +2,13 @@
 
 use std::cmp::Ordering;
 
-use smallvec::SmallVec;
-
 use crate::{
     BinOp, CastOp, Cursor, DxOp, FloatPredicate, IntPredicate, Op, Type, Value, float_value, low_bits,
     sign_extend,
 };
+
+/// Those of `Dot4`.
+const MOST_OPERANDS: usize = 8;
 
 /// A constant operand.
 #[derive(Clone, Copy)]
@@ -55,7 +56,11 @@ impl Cursor<'_> {
             let bits = self.bits(arg).or(self.is_undefined(arg).then_some(0))?;
             Some(Scalar { bits, ty, width: self.module.types.bits(ty)? })
         };
-        let operands: SmallVec<[Scalar; 3]> = args.iter().map(scalar).collect::<Option<_>>()?;
+        let mut operands = [Scalar { bits: 0, ty, width: 0 }; MOST_OPERANDS];
+        let operands = operands.get_mut(..args.len())?;
+        for (operand, arg) in operands.iter_mut().zip(args) {
+            *operand = scalar(arg)?;
+        }
         let result = match (op, &*operands) {
             (Op::Binary(op), &[a, b]) => binary(op, a, b),
             (Op::FNeg, &[a]) => Bits(a.bits ^ 1 << (a.width - 1)),

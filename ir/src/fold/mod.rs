@@ -7,7 +7,9 @@ mod floats;
 mod integers;
 mod known_bits;
 
-use crate::{BinOp, CastOp, Cursor, DxOp, Flags, FloatPredicate, Intrinsic, Op, Type, Value};
+use crate::{
+    BinOp, CastOp, Cursor, DxOp, Flags, FloatPredicate, Inst, InstData, Intrinsic, Op, Type, Value, Values,
+};
 
 impl Op {
     /// Whether the folder has any rule for this operation when it gives a `ty`.
@@ -29,7 +31,43 @@ impl Cursor<'_> {
         if op.may_fold(ty) { self.try_rules(op, ty, flags, args) } else { None }
     }
 
+    /// As [`fold`](Self::fold), for a placed instruction. The cursor may move before it.
+    #[inline]
+    pub fn refold(&mut self, inst: Inst) -> Option<Value> {
+        let InstData { op, ty, flags, .. } = self.body[inst];
+        self.body.settle_args(inst);
+        match (op, self.body.stored_args(inst)) {
+            (Op::Binary(op), &[a, b]) => self.before(inst).fold_binary(op, ty, flags, a, b),
+            (Op::ExtractValue, &[whole, ..]) if matches!(self.def(whole), Some((_, Op::Dx(_)))) => None,
+            (_, args) if op.may_fold(ty) => {
+                let args = Values::from_slice(args);
+                self.before(inst).try_other_rules(op, ty, &args)
+            }
+            _ => None,
+        }
+    }
+
+    fn fold_binary(&mut self, op: BinOp, ty: Type, flags: Flags, a: Value, b: Value) -> Option<Value> {
+        if !ty.is_builtin() {
+            self.module.types.bits(ty)?;
+        }
+        match (a.as_const(), b.as_const()) {
+            (Some(_), Some(_)) if let Some(value) = self.evaluate(Op::Binary(op), ty, &[a, b]) => Some(value),
+            (Some(_), None) if op.is_commutative() => Some(self.emit(Op::Binary(op), ty, flags, &[b, a])),
+            _ if op.is_float() => self.simplify_float(op, ty, flags, a, b),
+            _ => self.simplify_integer(op, ty, a, b),
+        }
+    }
+
+    #[inline]
     fn try_rules(&mut self, op: Op, ty: Type, flags: Flags, args: &[Value]) -> Option<Value> {
+        match (op, args) {
+            (Op::Binary(op), &[a, b]) => self.fold_binary(op, ty, flags, a, b),
+            _ => self.try_other_rules(op, ty, args),
+        }
+    }
+
+    fn try_other_rules(&mut self, op: Op, ty: Type, args: &[Value]) -> Option<Value> {
         match (op, args) {
             (Op::ExtractElement | Op::ExtractValue, &[whole, index]) => self.fold_extract(ty, whole, index),
             (Op::Gep(_), [pointer, indices @ ..]) => {
@@ -41,24 +79,18 @@ impl Cursor<'_> {
             _ if self.module.types.bits(ty).is_none() => None,
             (Op::Freeze, &[value]) if self.is_undefined(value) => Some(self.zero(ty)),
             (Op::Freeze, &[value]) => value.as_const().map(Value::from),
-            (Op::Binary(_) | Op::FNeg | Op::Cast(_) | Op::ICmp(_) | Op::FCmp(_) | Op::Dx(_), [_, ..]) => {
-                self.evaluate(op, ty, args).or_else(|| self.simplify_scalar(op, ty, flags, args))
+            (Op::FNeg | Op::Cast(_) | Op::ICmp(_) | Op::FCmp(_) | Op::Dx(_), [_, ..]) => {
+                self.evaluate(op, ty, args).or_else(|| self.simplify_scalar(op, ty, args))
             }
             _ => None,
         }
     }
 
-    fn simplify_scalar(&mut self, op: Op, ty: Type, flags: Flags, args: &[Value]) -> Option<Value> {
-        let is_swappable = |a: Value, b: Value| a.as_const().is_some() && b.as_const().is_none();
+    fn simplify_scalar(&mut self, op: Op, ty: Type, args: &[Value]) -> Option<Value> {
         match (op, args) {
-            (Op::Binary(kind), &[a, b]) if kind.is_commutative() && is_swappable(a, b) => {
-                Some(self.emit(op, ty, flags, &[b, a]))
-            }
-            (Op::ICmp(predicate), &[a, b]) if is_swappable(a, b) => {
+            (Op::ICmp(predicate), &[a, b]) if a.as_const().is_some() && b.as_const().is_none() => {
                 Some(self.icmp(predicate.swapped(), b, a))
             }
-            (Op::Binary(kind), &[a, b]) if kind.is_float() => self.simplify_float(kind, ty, flags, a, b),
-            (Op::Binary(kind), &[a, b]) => self.simplify_integer(kind, ty, a, b),
             (Op::ICmp(predicate), &[a, b]) => self.simplify_comparison(predicate, a, b),
             (Op::FCmp(FloatPredicate::True), _) => Some(Value::TRUE),
             (Op::FCmp(FloatPredicate::False), _) => Some(Value::FALSE),

@@ -71,7 +71,7 @@ pub struct Constants {
 
 impl Default for Constants {
     fn default() -> Self {
-        let (entries, table) = (Arena::with_capacity(56), HashTable::with_capacity(56));
+        let (entries, table) = (Arena::with_capacity(112), HashTable::with_capacity(112));
         let mut constants =
             Self { entries, table, common: Default::default(), hasher: DefaultHashBuilder::default() };
         for bit in [0, 1] {
@@ -84,28 +84,63 @@ impl Default for Constants {
 #[inline]
 fn hash(hasher: &DefaultHashBuilder, data: &ConstData) -> u64 {
     match data.kind {
-        ConstKind::Bits(bits) => hasher.hash_one((data.ty, bits as u64 ^ (bits >> 64) as u64)),
+        ConstKind::Bits(bits) => hash_number(hasher, data.ty, bits),
         _ => hasher.hash_one(data),
     }
 }
 
+#[inline]
+fn hash_number(hasher: &DefaultHashBuilder, ty: Type, bits: u128) -> u64 {
+    hasher.hash_one((ty, bits as u64 ^ (bits >> 64) as u64))
+}
+
 impl Constants {
     /// The id of a constant. [`Module::int`] and its neighbours are the easier way to most.
-    #[inline]
     pub fn intern(&mut self, ty: Type, kind: ConstKind) -> Const {
-        let slot = match kind {
-            ConstKind::Bits(bits) if bits < SMALL as u128 && ty < Type::PTR => bits as usize,
-            ConstKind::Undef if ty < Type::PTR => SMALL,
-            _ => return self.look_up(ty, kind),
-        };
-        match self.common[ty.0 as usize][slot] {
-            0 => {
-                let constant = self.look_up(ty, kind);
-                self.common[ty.0 as usize][slot] = constant.0.try_into().unwrap_or(0);
-                constant
-            }
-            known => Const(known.into()),
+        match kind {
+            ConstKind::Bits(bits) => self.number(ty, bits),
+            _ => self.look_up(ty, kind),
         }
+    }
+
+    #[inline]
+    fn number(&mut self, ty: Type, bits: u128) -> Const {
+        let slot = if bits < SMALL as u128 { bits as usize } else { usize::MAX };
+        self.recall(ty, slot).unwrap_or_else(|| self.look_up_number(ty, bits, slot))
+    }
+
+    fn undef(&mut self, ty: Type) -> Const {
+        self.recall(ty, SMALL).unwrap_or_else(|| {
+            let undef = self.look_up(ty, ConstKind::Undef);
+            self.remember(ty, SMALL, undef)
+        })
+    }
+
+    #[inline]
+    fn recall(&self, ty: Type, slot: usize) -> Option<Const> {
+        self.common
+            .get(ty.0 as usize)?
+            .get(slot)
+            .filter(|&&known| known != 0)
+            .map(|&known| Const(known.into()))
+    }
+
+    fn remember(&mut self, ty: Type, slot: usize, constant: Const) -> Const {
+        if let Some(known) = self.common.get_mut(ty.0 as usize).and_then(|row| row.get_mut(slot)) {
+            *known = constant.0.try_into().unwrap_or(0);
+        }
+        constant
+    }
+
+    #[inline(never)]
+    fn look_up_number(&mut self, ty: Type, bits: u128, slot: usize) -> Const {
+        let code = hash_number(&self.hasher, ty, bits);
+        let constant =
+            match self.table.find(code, |&known| self[known].ty == ty && self.bits(known) == Some(bits)) {
+                Some(&known) => known,
+                None => self.insert(code, ConstData { ty, kind: ConstKind::Bits(bits) }),
+            };
+        self.remember(ty, slot, constant)
     }
 
     #[inline(never)]
@@ -209,14 +244,22 @@ impl Module {
     /// The scalar of type `ty` with the low bits of `value`.
     #[inline]
     pub fn int(&mut self, ty: Type, value: impl Into<i128>) -> Const {
-        let width = self.types.bits(ty).unwrap_or(128);
-        self.constants.intern(ty, ConstKind::Bits(value.into() as u128 & low_bits(width)))
+        self.truncated(ty, value.into())
+    }
+
+    #[inline(never)]
+    fn truncated(&mut self, ty: Type, value: i128) -> Const {
+        let bits = match ty {
+            Type::I32 => (value as u32).into(),
+            _ => value as u128 & low_bits(self.types.bits(ty).unwrap_or(128)),
+        };
+        self.constants.number(ty, bits)
     }
 
     /// The `i32` with these bits.
-    #[inline]
+    #[inline(never)]
     pub fn i32(&mut self, value: u32) -> Const {
-        self.constants.intern(Type::I32, ConstKind::Bits(value.into()))
+        self.constants.number(Type::I32, value.into())
     }
 
     /// The float of type `ty` nearest to `value`.
@@ -230,9 +273,8 @@ impl Module {
     }
 
     /// `undef` of type `ty`.
-    #[inline]
     pub fn undef(&mut self, ty: Type) -> Const {
-        self.constants.intern(ty, ConstKind::Undef)
+        self.constants.undef(ty)
     }
 
     /// The zero of type `ty`.
@@ -243,7 +285,9 @@ impl Module {
 
     /// The vector, array or struct of `members`.
     pub fn aggregate(&mut self, ty: Type, members: impl IntoIterator<Item = Const>) -> Const {
-        self.constants.intern(ty, ConstKind::Aggregate(members.into_iter().collect()))
+        let mut list = ConstList::new();
+        members.into_iter().for_each(|member| list.push(member));
+        self.constants.intern(ty, ConstKind::Aggregate(list))
     }
 
     /// A member of a constant vector, array or struct.

@@ -141,7 +141,18 @@ impl Module {
 
     /// [Edits](Self::edit) every body, up to the first error.
     pub fn edit_bodies(&mut self, mut edit: impl FnMut(&mut Cursor<'_>) -> Result<()>) -> Result<()> {
-        (0..self.functions.len() as u32).filter_map(|index| self.edit(FuncId(index), &mut edit)).collect()
+        self.edit_each_body(&mut edit)
+    }
+
+    // One copy of this serves all passes.
+    #[inline(never)]
+    fn edit_each_body(&mut self, edit: &mut dyn FnMut(&mut Cursor<'_>) -> Result<()>) -> Result<()> {
+        for function in (0..self.functions.len() as u32).map(FuncId) {
+            if self.functions[function].body.is_some() {
+                self.edit(function, &mut *edit).transpose()?;
+            }
+        }
+        Ok(())
     }
 
     /// Deletes a function.

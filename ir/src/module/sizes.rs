@@ -71,8 +71,14 @@ pub(super) struct TypeLayout {
     offsets: SmallVec<[u32; 4]>,
 }
 
+fn plain(size: u64, align: u32, scalars: u64) -> TypeLayout {
+    TypeLayout { size, align, scalars, ..TypeLayout::default() }
+}
+
+/// `align` is a power of two.
 fn aligned(size: u64, align: u32) -> u64 {
-    size.checked_next_multiple_of(align.into()).unwrap_or(u64::MAX)
+    let spare = u64::from(align) - 1;
+    size.checked_add(spare).map_or(u64::MAX, |end| end & !spare)
 }
 
 impl Types {
@@ -123,7 +129,9 @@ impl Types {
         for ty in self.iter().filter(|_| earlier != rules) {
             // Only short scalars and vectors have rules. A struct may hold a type that comes after it.
             let may_change = match &self[ty] {
-                TypeData::Int(bits) | TypeData::Float(bits) => *bits < 32,
+                TypeData::Int(bits) | TypeData::Float(bits) => {
+                    *bits < 32 && [earlier, rules].contains(&DataLayout::MinPrecision)
+                }
                 TypeData::Vector(..) => true,
                 other => parts(other).iter().any(|&part| part >= ty || self.depth(part) == 0),
             };
@@ -153,14 +161,23 @@ impl Types {
         Ok(())
     }
 
-    pub(super) fn measure(&self, data: &TypeData) -> TypeLayout {
-        let plain = |size, align, scalars| TypeLayout { size, align, scalars, ..TypeLayout::default() };
-        let mut layout = match *data {
+    /// Measures a type that holds no other.
+    #[inline]
+    pub(super) fn measure_leaf(&self, data: &TypeData) -> TypeLayout {
+        let layout = match *data {
             TypeData::Int(bits) | TypeData::Float(bits) => {
                 let least = if bits == 1 || self.data_layout == DataLayout::MinPrecision { 4 } else { 1 };
                 let align = bits.div_ceil(8).clamp(least, 8).next_power_of_two();
                 plain(aligned(bits.div_ceil(8).into(), align), align, 1)
             }
+            TypeData::Pointer { .. } => plain(4, 4, 1),
+            _ => plain(0, 1, 0),
+        };
+        TypeLayout { depth: 1, ..layout }
+    }
+
+    pub(super) fn measure(&self, data: &TypeData) -> TypeLayout {
+        let mut layout = match *data {
             TypeData::Vector(element, len) => {
                 let size = self.size(element).saturating_mul(len.into());
                 let align = match self.data_layout {
@@ -190,8 +207,8 @@ impl Types {
                     inner.first().map_or(0, |&inner| self.scalar_count(inner)),
                 )
             },
-            TypeData::Pointer { .. } | TypeData::Target(..) => plain(4, 4, 1),
-            _ => plain(0, 1, 0),
+            TypeData::Target(..) => plain(4, 4, 1),
+            _ => return self.measure_leaf(data),
         };
         let deepest = parts(data).iter().try_fold(0, |deepest, &part| match self.depth(part) {
             0 => None,

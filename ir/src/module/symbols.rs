@@ -3,6 +3,7 @@
 use std::hash::BuildHasher;
 use std::ops::{Index, Range};
 
+use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashTable};
 use id_arena::Arena;
 
@@ -45,27 +46,44 @@ impl Default for Symbols {
 impl Symbols {
     /// The symbol for `string`.
     pub fn intern(&mut self, string: &str) -> Symbol {
-        if string.is_empty() {
+        self.intern_with(|text| text.push_str(string))
+    }
+
+    /// The symbol for `pieces`, end to end.
+    pub fn intern_joined(&mut self, pieces: &[&str]) -> Symbol {
+        self.intern_with(|text| text.extend(pieces.iter().copied()))
+    }
+
+    /// The symbol for what `write` appends to a string, which it must not change otherwise.
+    pub fn intern_with(&mut self, write: impl FnOnce(&mut String)) -> Symbol {
+        let start = self.text.len();
+        write(&mut self.text);
+        self.intern_tail(start)
+    }
+
+    #[inline(never)]
+    fn intern_tail(&mut self, start: usize) -> Symbol {
+        let Self { text, spans, table, hasher } = self;
+        let (bytes, spelling) =
+            (&text.as_bytes()[start..], |symbol: &Symbol| &text.as_bytes()[spans[*symbol].clone()]);
+        if bytes.is_empty() {
             return Symbol::EMPTY;
         }
-        let Self { text, spans, table, hasher } = self;
-        let spelling = |symbol: &Symbol| &text.as_bytes()[spans[*symbol].clone()];
-        let bytes = string.as_bytes();
-        let entry =
-            table.entry(hasher.hash_one(bytes), |s| spelling(s) == bytes, |s| hasher.hash_one(spelling(s)));
-        *entry
-            .or_insert_with(|| {
-                text.push_str(string);
-                spans.alloc(text.len() - string.len()..text.len())
-            })
-            .get()
+        match table.entry(hasher.hash_one(bytes), |s| spelling(s) == bytes, |s| hasher.hash_one(spelling(s)))
+        {
+            Entry::Vacant(slot) => *slot.insert(spans.alloc(start..text.len())).get(),
+            Entry::Occupied(known) => {
+                text.truncate(start);
+                *known.get()
+            }
+        }
     }
 
     /// Whether `symbol` is `string`. Most that are not are told by their length alone.
     #[inline]
     pub(super) fn spells(&self, symbol: Symbol, string: &str) -> bool {
         let span = self.spans[symbol].clone();
-        span.end - span.start == string.len() && &self.text[span] == string
+        span.end - span.start == string.len() && self.text.as_bytes()[span] == *string.as_bytes()
     }
 }
 

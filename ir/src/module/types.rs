@@ -96,35 +96,37 @@ impl AddressSpace {
 }
 
 macro_rules! builtin_types {
-    ($($name:ident = $index:literal, $spelling:literal, $data:expr;)*) => {
+    ($($name:ident = $index:literal, $spelling:literal, $variant:ident $fields:tt;)*) => {
         impl Type {
             $(#[doc = concat!("`", $spelling, "`")] pub const $name: Self = Self($index);)*
         }
 
-        const BUILTIN: [TypeData; [$($index),*].len()] = [$($data),*];
+        const BUILTIN: [TypeData; [$($index),*].len()] = [$(TypeData::$variant $fields),*];
 
         fn builtin(data: &TypeData) -> Option<Type> {
-            use TypeData::*;
-            matches!(data, Void | Label | Token | Metadata | Int(_) | Float(_) | Pointer { pointee: None, .. })
-                .then(|| BUILTIN.iter().position(|builtin| builtin == data).map(|index| Type(index as u32)))?
+            match data {
+                $(TypeData::$variant $fields => Some(Type::$name),)*
+                _ => None,
+            }
         }
+
     };
 }
 
 builtin_types! {
-    VOID = 0, "void", TypeData::Void;
-    I1 = 1, "i1", TypeData::Int(1);
-    I8 = 2, "i8", TypeData::Int(8);
-    I16 = 3, "i16", TypeData::Int(16);
-    I32 = 4, "i32", TypeData::Int(32);
-    I64 = 5, "i64", TypeData::Int(64);
-    F16 = 6, "half", TypeData::Float(16);
-    F32 = 7, "float", TypeData::Float(32);
-    F64 = 8, "double", TypeData::Float(64);
-    PTR = 9, "ptr", TypeData::Pointer { pointee: None, space: AddressSpace::PRIVATE };
-    TOKEN = 10, "token", TypeData::Token;
-    LABEL = 11, "label", TypeData::Label;
-    METADATA = 12, "metadata", TypeData::Metadata;
+    VOID = 0, "void", Void {};
+    I1 = 1, "i1", Int(1);
+    I8 = 2, "i8", Int(8);
+    I16 = 3, "i16", Int(16);
+    I32 = 4, "i32", Int(32);
+    I64 = 5, "i64", Int(64);
+    F16 = 6, "half", Float(16);
+    F32 = 7, "float", Float(32);
+    F64 = 8, "double", Float(64);
+    PTR = 9, "ptr", Pointer { pointee: None, space: AddressSpace::PRIVATE };
+    TOKEN = 10, "token", Token {};
+    LABEL = 11, "label", Label {};
+    METADATA = 12, "metadata", Metadata {};
 }
 
 impl Type {
@@ -161,14 +163,14 @@ pub struct Types {
 impl Default for Types {
     fn default() -> Self {
         let mut types = Self {
-            entries: Arena::with_capacity(48),
+            entries: Arena::with_capacity(64),
             data_layout: DataLayout::default(),
             dx_structs: Default::default(),
-            table: HashTable::with_capacity(28),
+            table: HashTable::with_capacity(56),
             hasher: DefaultHashBuilder::default(),
         };
         for data in BUILTIN {
-            let layout = types.measure(&data);
+            let layout = types.measure_leaf(&data);
             types.entries.alloc(TypeEntry { data, layout });
         }
         types
@@ -178,6 +180,8 @@ impl Default for Types {
 fn identity_hash(hasher: &DefaultHashBuilder, data: &TypeData) -> u64 {
     match data {
         TypeData::Struct(StructType { name, .. }) if *name != Symbol::EMPTY => hasher.hash_one(name),
+        TypeData::Vector(element, len) | TypeData::Array(element, len) => hasher.hash_one((element, len)),
+        TypeData::Pointer { pointee, space } => hasher.hash_one((space, pointee.unwrap_or(Type::VOID))),
         _ => hasher.hash_one(data),
     }
 }

@@ -28,6 +28,16 @@ pub struct DxOpInfo {
     pub result: DxType,
     /// Its parameters, after the opcode.
     pub params: &'static [DxParam],
+    /// The first parameter that has the overload's type.
+    pub(super) overloaded_param: Option<u8>,
+}
+
+pub(super) const fn first_overloaded(types: &[DxType]) -> Option<u8> {
+    let mut index = 0;
+    while index < types.len() && !matches!(types[index], DxType::Overload) {
+        index += 1;
+    }
+    if index < types.len() { Some(index as u8) } else { None }
 }
 
 /// A family of operations that the rules treat specially.
@@ -81,15 +91,16 @@ impl DxOp {
 
     /// Whether it has an overload for the scalar `ty`. `void` stands for no overload.
     pub fn has_overload(self, ty: Type) -> bool {
-        scalar_overload(ty).is_some_and(|(letter, _)| self.info().overloads.as_bytes().contains(&letter))
+        scalar_overload(ty)
+            .is_some_and(|(letter, _)| self.info().overloads.bytes().any(|known| known == letter))
     }
 
     /// The overload of a call with this `result`, where `arg_type` gives the type of an argument.
     pub fn overload(self, module: &Module, result: Type, arg_type: impl FnOnce(usize) -> Type) -> Type {
         let info = self.info();
-        match (info.params.iter().position(|param| param.ty == DxType::Overload), info.result) {
+        match (info.overloaded_param, info.result) {
             _ if info.overloads == "v" => Type::VOID,
-            (Some(index), _) => arg_type(index),
+            (Some(index), _) => arg_type(index.into()),
             (None, DxType::ResRet | DxType::CBufRet | DxType::Four) => {
                 module.types.member(result, 0).unwrap_or(result)
             }
@@ -172,10 +183,7 @@ impl Module {
     }
 
     fn dx_struct(&mut self, name: &[&str], fields: &[Type]) -> Type {
-        let name = match name {
-            [whole] => self.symbols.intern(whole),
-            pieces => self.symbols.intern(&pieces.concat()),
-        };
+        let name = self.symbols.intern_joined(name);
         self.types.intern(TypeData::Struct(StructType {
             name,
             fields: fields.into(),

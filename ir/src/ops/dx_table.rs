@@ -48,6 +48,7 @@ macro_rules! dx_ops {
                         ty: $ty,
                         is_const: dx_ops!(@is_const $($marker)?),
                     }),*],
+                    overloaded_param: super::dx::first_overloaded(&[$($ty),*]),
                 }),*];
                 enum Row { $($name),* }
                 &ROWS[match self { $(Self::$name => Row::$name),* } as usize]

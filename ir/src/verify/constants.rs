@@ -23,6 +23,7 @@ impl Verifier<'_> {
         }
     }
 
+    #[inline(never)]
     fn new_constant(&mut self, constant: Const, level: u32) -> Result<u8> {
         let module = self.module;
         self.addresses_exist(constant)?;

@@ -1,8 +1,10 @@
 //! Blocks and the edges between them.
 
-use smallvec::SmallVec;
+use cranelift_entity::EntityRef;
+use hashbrown::HashMap;
 
 use super::refuse;
+use crate::analysis::Cfg;
 use crate::{Block, Body, Inst, Result, SourcePos, Value, bail};
 
 /// Checks that each block ends in a terminator whose targets exist, so that the graph can be built.
@@ -26,35 +28,42 @@ pub(super) fn check_terminators(body: &Body) -> Result<()> {
     Ok(())
 }
 
-/// Every edge as `(target, source)`, sorted. Unlike a `Cfg`, it has those from unreachable blocks.
-pub(super) struct Edges(SmallVec<[(Block, Block); 16]>);
+/// How many edges lead from each block to the one whose phis are being checked.
+pub(super) struct Edges {
+    /// Each edge from an unreachable block, which a `Cfg` lacks, by target.
+    stray: HashMap<Block, Vec<Block>>,
+    /// By source: the edges that the current phi has not matched yet, and the value that it takes from there.
+    open: Vec<(u32, Option<Value>)>,
+}
 
 impl Edges {
-    pub(super) fn new(body: &Body) -> Self {
-        let mut edges = SmallVec::new();
-        for source in body.layout.blocks() {
-            edges.extend(body.successors(source).map(|target| (target, source)));
+    pub(super) fn new(body: &Body, cfg: &Cfg) -> Self {
+        let mut stray = HashMap::<_, Vec<_>>::new();
+        for source in body.layout.blocks().filter(|&block| !cfg.is_reachable(block)) {
+            body.successors(source).for_each(|target| stray.entry(target).or_default().push(source));
         }
-        edges.sort_unstable();
-        Self(edges)
+        Self { stray, open: vec![(0, None); body.layout.block_id_count()] }
     }
 
     /// Checks that `phi`, in `block`, has one entry for each edge.
-    pub(super) fn check_phi(&self, body: &Body, block: Block, phi: Inst) -> Result<()> {
-        let from_here = &self.0[self.0.partition_point(|&(target, _)| target < block)..];
-        let edges = &from_here[..from_here.partition_point(|&(target, _)| target == block)];
-        let mut entries: SmallVec<[(Block, Value); 8]> =
-            body.incoming(phi).map(|(value, source)| (source, value)).collect();
-        entries.sort_unstable();
-        if entries.len() != edges.len() {
-            let (found, needed) = (entries.len(), edges.len());
+    pub(super) fn check_phi(&mut self, body: &Body, cfg: &Cfg, block: Block, phi: Inst) -> Result<()> {
+        let (reachable, stray) =
+            (cfg.predecessors(block), self.stray.get(&block).map_or(&[][..], |stray| stray));
+        let (found, needed) = (body.stored_args(phi).len() / 2, reachable.len() + stray.len());
+        if found != needed {
             refuse!("`phi` needs one entry for each edge into its block, which is {needed}, but has {found}");
         }
-        if entries.iter().zip(edges).any(|(entry, edge)| entry.0 != edge.1) {
-            refuse!("the entries of this `phi` do not match the blocks that branch here");
+        for source in reachable.iter().chain(stray) {
+            self.open[source.index()] = (self.open[source.index()].0 + 1, None);
         }
-        if entries.windows(2).any(|pair| pair[0].0 == pair[1].0 && pair[0].1 != pair[1].1) {
-            refuse!("this `phi` has two different values for one block");
+        for (value, source) in body.incoming(phi) {
+            let Some((count @ 1.., taken)) = self.open.get_mut(source.index()) else {
+                refuse!("the entries of this `phi` do not match the blocks that branch here");
+            };
+            if *taken.get_or_insert(value) != value {
+                refuse!("this `phi` has two different values for one block");
+            }
+            *count -= 1;
         }
         Ok(())
     }

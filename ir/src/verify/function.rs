@@ -2,7 +2,7 @@
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 
-use super::control_flow::{Edges, check_terminators};
+use super::control_flow::Edges;
 use super::instruction::Operation;
 use super::{Verifier, refuse};
 use crate::analysis::{Cfg, Dominators};
@@ -19,8 +19,7 @@ pub(super) struct Scratch {
 struct Sweep<'a> {
     body: &'a Body,
     returns: Type,
-    /// A function of one block has no use for a graph.
-    graph: Option<(&'a Cfg, Dominators<'a>)>,
+    cfg: &'a Cfg,
     /// Made for the first phi.
     edges: Option<Edges>,
     /// The block and the type of each value that the sweep has passed.
@@ -31,33 +30,37 @@ struct Sweep<'a> {
 }
 
 impl Verifier<'_> {
-    pub(super) fn body(&mut self, function: &Function, body: &Body, scratch: &mut Scratch) -> Result<()> {
+    pub(super) fn body(
+        &mut self,
+        function: &Function,
+        body: &Body,
+        cfg: &Cfg,
+        scratch: &mut Scratch,
+    ) -> Result<()> {
         if !function.params.iter().map(|param| &param.ty).eq(&body.params) {
             refuse!("the body's parameters differ from the function's");
         }
-        check_terminators(body)?;
-        let cfg = body.layout.blocks().nth(1).map(|_| Cfg::new(body));
+
         scratch.passed.clear();
         scratch.passed.resize(body.inst_id_count(), None);
         scratch.arg_types.reserve(16);
         let mut sweep = Sweep {
             body,
             returns: function.result,
-            graph: cfg.as_ref().map(|cfg| (cfg, Dominators::new(cfg))),
+            cfg,
             edges: None,
             passed: &mut scratch.passed,
             arg_types: &mut scratch.arg_types,
             steps: SecondaryMap::new(),
         };
-        let mut count = 0;
+
         for block in body.layout.blocks() {
             for inst in body.layout.block_insts(block) {
                 self.inst(&mut sweep, block, inst).map_err(|error| error.or_at(body[inst].pos))?;
                 sweep.passed[inst.index()] = Some((block, body[inst].ty)).filter(|&(_, ty)| ty != Type::VOID);
-                count += 1;
             }
         }
-        if count > limits::FUNCTION_INSTRUCTIONS {
+        if body.layout.inst_count() > limits::FUNCTION_INSTRUCTIONS {
             refuse!("a function has more than the limit of {} instructions", limits::FUNCTION_INSTRUCTIONS);
         }
         Ok(())
@@ -106,7 +109,10 @@ impl Verifier<'_> {
             if body.layout.prev_inst(inst).is_some_and(|previous| body[previous].op != Op::Phi) {
                 refuse!("a `phi` must come before the other instructions of its block");
             }
-            sweep.edges.get_or_insert_with(|| Edges::new(body)).check_phi(body, block, inst)?;
+            sweep
+                .edges
+                .get_or_insert_with(|| Edges::new(body, sweep.cfg))
+                .check_phi(body, sweep.cfg, block, inst)?;
         } else if let Op::Gep(_) = op
             && let Some(base) = args[0].as_inst().filter(|&base| matches!(body[base].op, Op::Gep(_)))
         {
@@ -157,20 +163,16 @@ impl Sweep<'_> {
     /// Nothing runs in an unreachable block, and a token has no value, so neither needs dominance.
     fn available(&self, definition: Inst, block: Block, dominates: bool) -> Result<Type> {
         let ty = self.body[definition].ty;
-        if dominates || ty == Type::TOKEN || !self.is_reachable(block) {
+        if dominates || ty == Type::TOKEN || !self.cfg.is_reachable(block) {
             return Ok(ty);
         }
         Err(Diagnostic::new(SourcePos::NONE, "a value is used where its definition does not dominate")
             .with_help("every path to this use must pass through the definition first; a `phi` joins paths"))
     }
 
-    fn is_reachable(&self, block: Block) -> bool {
-        self.graph.as_ref().is_none_or(|(cfg, _)| cfg.is_reachable(block))
-    }
-
     fn dominates(&self, home: Block, block: Block) -> bool {
-        self.graph.as_ref().is_none_or(|(cfg, dominators)| {
-            cfg.is_reachable(home) && cfg.is_reachable(block) && dominators.dominates(home, block)
-        })
+        self.cfg.is_reachable(home)
+            && self.cfg.is_reachable(block)
+            && Dominators::new(self.cfg).dominates(home, block)
     }
 }

@@ -11,8 +11,12 @@ mod instruction;
 mod types;
 
 use cranelift_entity::EntityRef;
+use smallvec::SmallVec;
 
-use crate::{AddressSpace, Form, Function, Global, MdData, Module, Result, SourcePos, Type, TypeData};
+use crate::{
+    AddressSpace, Diagnostic, Form, Function, Global, MdData, Module, Result, SourcePos, Symbols, Type,
+    TypeData,
+};
 
 /// Checks that `module` is well-formed, after measuring its types and applying pending replacements.
 ///
@@ -23,8 +27,12 @@ use crate::{AddressSpace, Form, Function, Global, MdData, Module, Result, Source
 pub fn verify(module: &mut Module) -> Result<()> {
     let layout = module.types.data_layout();
     module.types.lay_out(if module.form == Form::Dxil { layout.in_dxil() } else { layout })?;
-    for body in module.functions.iter_mut().filter_map(|(_, function)| function.body.as_mut()) {
+    let mut graphs = SmallVec::<[_; 8]>::new();
+    for (_, function) in module.functions.iter_mut().filter(|(_, function)| !function.removed) {
+        let Some(body) = &mut function.body else { continue };
         body.apply_replacements();
+        let checked = control_flow::check_terminators(body).map(|()| graphs.push(body.cfg()));
+        checked.map_err(|error| in_function(error, function, &module.symbols))?;
     }
 
     let module = &*module;
@@ -40,14 +48,20 @@ pub fn verify(module: &mut Module) -> Result<()> {
         verifier.signature(function).map_err(|error| error.or_at(function.pos))?;
     }
     let mut scratch = function::Scratch::default();
-    for (id, body) in module.bodies() {
+    for ((id, body), cfg) in module.bodies().zip(&graphs) {
         let function = &module.functions[id];
-        verifier.body(function, body, &mut scratch).map_err(|error| match error.or_at(function.pos) {
-            error if error.pos() != SourcePos::NONE || error.help().is_some() => error,
-            error => error.with_help(format!("see the function `@{}`", &module.symbols[function.name])),
-        })?;
+        let checked = verifier.body(function, body, cfg, &mut scratch);
+        checked.map_err(|error| in_function(error, function, &module.symbols))?;
     }
     verifier.metadata()
+}
+
+#[cold]
+fn in_function(error: Diagnostic, function: &Function, symbols: &Symbols) -> Diagnostic {
+    match error.or_at(function.pos) {
+        error if error.pos() != SourcePos::NONE || error.help().is_some() => error,
+        error => error.with_help(format!("see the function `@{}`", &symbols[function.name])),
+    }
 }
 
 /// Returns early with an error whose position the caller adds.

@@ -13,12 +13,20 @@ pub struct Address {
 }
 
 /// A number of bytes: `constant + sum(index * stride)`.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Offset {
     /// The part that is known.
     pub constant: i64,
     /// The parts that are not.
     pub terms: SmallVec<[Term; 2]>,
+}
+
+// `SmallVec` clones item by item, since it cannot tell that these are `Copy`.
+impl Clone for Offset {
+    #[inline]
+    fn clone(&self) -> Self {
+        self.plus(0)
+    }
 }
 
 /// `index * stride` bytes.
@@ -39,6 +47,24 @@ impl Address {
                 Self { root: pointer, offset: Offset::default() }
             }
             _ => Self::trace(cursor, pointer),
+        }
+    }
+
+    /// The [root](Self::root) of `pointer`, which is quicker to find than its offset.
+    pub fn root_of(cursor: &Cursor<'_>, mut pointer: Value) -> Value {
+        let derives =
+            |op| matches!(op, Op::Gep(_) | Op::Cast(CastOp::Bitcast | CastOp::AddrSpaceCast) | Op::Freeze);
+        loop {
+            pointer = match pointer.kind() {
+                ValueKind::Inst(inst) if derives(cursor.body[inst].op) => cursor.body.arg(inst, 0),
+                ValueKind::Const(constant)
+                    if let ConstKind::Expr(op, _, args) = &cursor.module.constants[constant].kind
+                        && derives(*op) =>
+                {
+                    args[0].into()
+                }
+                _ => return pointer,
+            };
         }
     }
 
@@ -96,11 +122,12 @@ impl Offset {
 
     /// Adds `index * stride`.
     pub fn add(&mut self, cursor: &Cursor<'_>, index: Value, stride: u32) {
-        if cursor.bits(index) == Some(0) {
+        let known = cursor.bits(index);
+        if known == Some(0) {
             return;
         }
         let width = cursor.module.types.int_bits(cursor.ty(index)).unwrap_or(32).min(32);
-        let (variable, steps) = match cursor.bits(index) {
+        let (variable, steps) = match known {
             Some(steps) => (None, steps),
             None if width == 32
                 && let Some((variable, steps)) = cursor.with_constant(index, BinOp::Add) =>
@@ -112,13 +139,18 @@ impl Offset {
         self.constant = self.constant.wrapping_add(
             (i64::from((steps as i32) << (32 - width) >> (32 - width))).wrapping_mul(stride.into()),
         );
-        self.terms.extend(variable.filter(|_| stride != 0).map(|index| Term { index, stride }));
+        if let Some(index) = variable.filter(|_| stride != 0) {
+            self.terms.push(Term { index, stride });
+        }
     }
 
     /// This offset and `bytes` more.
     #[must_use]
     pub fn plus(&self, bytes: u32) -> Self {
-        Self { constant: self.constant.wrapping_add(bytes.into()), terms: self.terms.clone() }
+        Self {
+            constant: self.constant.wrapping_add(bytes.into()),
+            terms: if self.terms.is_empty() { SmallVec::new() } else { SmallVec::from_slice(&self.terms) },
+        }
     }
 
     /// The offset, if it is known.

@@ -29,10 +29,11 @@ pub struct Loops {
 impl Loops {
     /// Finds the loops. A cycle with several ways in is not one.
     pub fn new(cfg: &Cfg, dominators: &Dominators<'_>) -> Self {
-        let mut found = Self { loops: PrimaryMap::new(), innermost: SecondaryMap::new() };
+        let mut found =
+            Self { loops: PrimaryMap::new(), innermost: SecondaryMap::with_capacity(cfg.block_id_count()) };
         let mut outermost = PrimaryMap::<Loop, Loop>::new();
-        let mut pending = Vec::new();
-        for &header in cfg.order().iter().rev() {
+        let mut pending = Vec::with_capacity(16);
+        for &header in cfg.order().iter().rev().filter(|&&header| !cfg.back_edges(header).is_empty()) {
             pending
                 .extend(cfg.back_edges(header).iter().filter(|&&latch| dominators.dominates(header, latch)));
             if pending.is_empty() {

@@ -129,7 +129,7 @@ impl Flow {
                 }
             }
         }
-        edges.sort_unstable();
+        dxil_ir::sort_by_pair(&mut edges, |&(from, to)| (from as i64, to as i64));
         Self { edges }
     }
 

@@ -103,7 +103,7 @@ fn take_constructors(module: &mut Module) -> Result<Vec<FuncId>> {
             );
         }
     }
-    constructors.sort_by_key(|&(priority, _)| priority);
+    dxil_ir::sort_by_pair(&mut constructors, |&(priority, _)| (priority.unwrap_or(0) as i64, 0));
     Ok(constructors.into_iter().map(|(_, function)| function).collect())
 }
 

@@ -9,6 +9,8 @@
 //! %y = call i32 @twice(i32 %a)                                                %r = add i32 %a, %a
 //! ```
 
+use std::sync::Arc;
+
 use cranelift_entity::{EntityRef, SecondaryMap};
 use dxil_ir::analysis::Cfg;
 use dxil_ir::{
@@ -37,7 +39,7 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
         };
         let bodies: Vec<_> = module.functions.iter_mut().map(take).collect();
         let source =
-            |body: Box<Body>| Source { cfg: Cfg::new(&body), is_fixed: fixed_variables(module, &body), body };
+            |mut body: Box<Body>| Source { cfg: body.cfg(), is_fixed: fixed_variables(module, &body), body };
         let sources: Vec<Option<Source>> = bodies.into_iter().map(|body| body.map(source)).collect();
         let flatten = |&(root, size)| (root, Box::new(Copier::flatten(module, &sources, root, size)));
         let flat: Vec<_> = callers.iter().map(flatten).collect();
@@ -106,7 +108,7 @@ fn measure(module: &Module, root: FuncId, sizes: &mut SecondaryMap<FuncId, Size>
 
 struct Source {
     body: Box<Body>,
-    cfg: Cfg,
+    cfg: Arc<Cfg>,
     /// By instruction: whether it is a variable that only ever holds the first thing stored in it.
     is_fixed: Vec<bool>,
 }
@@ -114,7 +116,8 @@ struct Source {
 /// Finds the variables that the entry block sets once, and that are otherwise only loaded. A front end keeps each
 /// parameter in one, which is over half of its output, and copying those for `sroa` to remove would be waste.
 fn fixed_variables(module: &Module, body: &Body) -> Vec<bool> {
-    let (mut is_fixed, mut is_set) = (vec![false; body.inst_id_count()], vec![false; body.inst_id_count()]);
+    let (mut is_fixed, mut is_set) =
+        (vec![false; body.inst_id_count()], SmallVec::<[bool; 64]>::from_elem(false, body.inst_id_count()));
     let entry = body.layout.entry();
     for inst in body.layout.insts().take_while(|_| body.may_have(Kinds::VARIABLE)) {
         let (data, args) = (&body[inst], body.stored_args(inst));
@@ -181,7 +184,7 @@ struct Copier<'s, 'c> {
 impl<'s> Copier<'s, '_> {
     fn flatten(module: &mut Module, sources: &'s [Option<Source>], root: FuncId, size: usize) -> Body {
         let mut body = Body::new(module.functions[root].params.iter().map(|param| param.ty));
-        body.reserve(size * 3 / 4);
+        body.reserve(size);
         let entry = body.layout.create_block();
         body.layout.append_block(entry);
         let params: Values = (0..body.params.len() as u32).map(Value::param).collect();
@@ -257,8 +260,7 @@ impl<'s> Copier<'s, '_> {
             }
             _ => {}
         }
-        let mut args = Values::from_slice(stored);
-        args.iter_mut().for_each(|arg| *arg = self.translate(frame, *arg));
+        let mut args: Values = stored.iter().map(|&arg| self.translate(frame, arg)).collect();
         let copy = match (data.op, frame.token) {
             (Op::Call(callee), _) if let Some(source) = &self.sources[callee.index()] => {
                 let token = body.token(inst).and_then(|_| args.pop());

@@ -61,7 +61,8 @@ fn loop_token(body: &Body, inst: Inst) -> Option<Inst> {
 
 /// Ties each wave operation to the loops that it is in now, if the front end gave no tokens, as clang 22 does.
 pub(crate) fn infer_tokens(cursor: &mut Cursor<'_>) {
-    if cursor.body.may_have(Kinds::TOKEN) {
+    let is_token = |inst| cursor.body[inst].ty == Type::TOKEN;
+    if cursor.body.may_have(Kinds::TOKEN) && cursor.body.layout.insts().any(is_token) {
         return;
     }
     let convergent =

@@ -23,7 +23,7 @@ const MOST_CYCLES: usize = 256;
 
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
     module.edit_bodies(|cursor| {
-        if cursor.body.layout.blocks().nth(2).is_none() || tangle(&Cfg::new(cursor.body)).is_none() {
+        if cursor.body.layout.blocks().nth(2).is_none() || tangle(&cursor.body.cfg()).is_none() {
             return Ok(());
         }
         keep_in_loops(cursor);
@@ -32,9 +32,9 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
         for phi in find_insts(cursor.body, |data| data.op == Op::Phi) {
             demote_phi(cursor, phi);
         }
-        spill(cursor, |body, value, used_in| body.layout.block_of(value) != Some(used_in));
+        spill(cursor, |_, _, _| true);
         for _ in 0..MOST_CYCLES {
-            let cfg = Cfg::new(cursor.body);
+            let cfg = cursor.body.cfg();
             let Some(entries) = tangle(&cfg) else { return Ok(()) };
             add_header(cursor, &cfg, &entries);
         }

@@ -91,7 +91,7 @@ fn forward_extracts(cursor: &mut Cursor<'_>) -> Result<()> {
 
 fn lower_marker(cursor: &mut Cursor<'_>, marker: Inst, model: ShaderModel) {
     let pointer = cursor.body.arg(marker, cursor.body.stored_args(marker).len() - 1);
-    let root = Address::of(cursor, pointer).root;
+    let root = Address::root_of(cursor, pointer);
     let ty = variable_type(cursor, root);
     if model >= LIFETIME_MARKERS {
         let size = cursor.int(Type::I64, ty.map_or(-1i128, |ty| cursor.module.types.size(ty).into()));

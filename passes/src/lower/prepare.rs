@@ -53,10 +53,7 @@ fn prepare(cursor: &mut Cursor<'_>, result: Type, break_global: &mut Option<Glob
                 Op::Phi => {}
                 Op::Dx(op) if is_exact(cursor, op, data) => {
                     define_operands(cursor, inst);
-                    let args = cursor.body.args(inst);
-                    let mut precise = data;
-                    precise.flags |= Flags::PRECISE;
-                    cursor.body.redefine(inst, precise, &args);
+                    cursor.body.set_flags(inst, data.flags | Flags::PRECISE);
                 }
                 Op::Gep(_) => {
                     define_operands(cursor, inst);

@@ -40,6 +40,7 @@ pub(crate) fn scalarize_lowering(
 ) -> Result<()> {
     let mut scalarizer = Scalarizer::default();
     cursor.makes_bundles = true;
+    cursor.body.reserve(cursor.body.layout.inst_count());
     for &block in reachable_cfg(cursor.body).order() {
         visit_block(cursor, block, |cursor, inst| scalarizer.visit(cursor, inst, &mut lower))?;
     }
@@ -47,6 +48,7 @@ pub(crate) fn scalarize_lowering(
         scalarizer.fill_phis(cursor, phi, &scalar_phis);
     }
     cursor.makes_bundles = false;
+    cursor.body.retake_census();
     Ok(())
 }
 

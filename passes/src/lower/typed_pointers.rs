@@ -114,7 +114,7 @@ fn type_instruction(cursor: &mut Cursor<'_>, inst: Inst) -> Result<()> {
             Op::Cast(CastOp::Bitcast) => Type::I8,
             _ => bail!(data.pos, "DXIL can address only variables, and this pointer is not into one"),
         };
-        cursor.body[inst].ty = pointing_at(cursor.module, data.ty, pointee);
+        cursor.body.set_type(inst, pointing_at(cursor.module, data.ty, pointee));
     }
     Ok(())
 }
@@ -130,10 +130,10 @@ fn type_operand(cursor: &mut Cursor<'_>, inst: Inst, index: usize) -> Value {
 fn point_at(cursor: &mut Cursor<'_>, inst: Inst, index: usize, pointee: Type) {
     let pointer = type_operand(cursor, inst, index);
     let pointer_type = cursor.ty(pointer);
-    let wanted = pointing_at(cursor.module, pointer_type, pointee);
-    if pointer_type == wanted {
+    if cursor.module.types.pointee(pointer_type) == Some(pointee) {
         return;
     }
+    let wanted = pointing_at(cursor.module, pointer_type, pointee);
     let zero = cursor.before(inst).i32(0);
     let types = &mut cursor.module.types;
     let typed = match types.pointee(pointer_type) {

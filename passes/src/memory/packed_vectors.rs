@@ -8,7 +8,7 @@
 //!                                     %bits = bitcast <2 x i32> %0 to <64 x i1>
 //! ```
 
-use dxil_ir::{CastOp, Cursor, Inst, Module, Op, Result, Type, TypeData, Types, bail, limits};
+use dxil_ir::{CastOp, Cursor, Inst, Kinds, Module, Op, Result, Type, TypeData, Types, bail, limits};
 
 use crate::Context;
 use crate::analysis::{Address, accessed, resource_at};
@@ -18,7 +18,9 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
     if !module.types.iter().any(|ty| packed_bits(&module.types, ty).is_some()) {
         return Ok(());
     }
-    module.edit_bodies(|cursor| visit_insts(cursor, unpack))
+    module.edit_bodies(
+        |cursor| if cursor.body.may_have(Kinds::ACCESS) { visit_insts(cursor, unpack) } else { Ok(()) },
+    )
 }
 
 fn packed_bits(types: &Types, ty: Type) -> Option<u32> {
@@ -30,7 +32,7 @@ fn unpack(cursor: &mut Cursor<'_>, inst: Inst) -> Result<()> {
     let Some((pointer, ty)) = accessed(cursor, inst) else { return Ok(()) };
     let Some(bits) = packed_bits(&cursor.module.types, ty) else { return Ok(()) };
     // In a resource of `bool`, each has a word.
-    if resource_at(cursor, Address::of(cursor, pointer).root).is_some_and(|resource| resource.element == ty) {
+    if resource_at(cursor, Address::root_of(cursor, pointer)).is_some_and(|resource| resource.element == ty) {
         return Ok(());
     }
     let types = &mut cursor.before(inst).module.types;

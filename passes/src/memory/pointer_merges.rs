@@ -26,8 +26,18 @@ pub(crate) fn remove_merges(cursor: &mut Cursor<'_>) -> Result<()> {
     if !cursor.body.may_have(Kinds::MERGE | Kinds::COMPARISON) {
         return Ok(());
     }
+    let is_pointer = |cursor: &Cursor<'_>, ty| cursor.module.types.is_pointer(ty);
+    let compares_pointers =
+        |cursor: &Cursor<'_>, inst| is_pointer(cursor, cursor.ty(cursor.body.arg(inst, 0)));
+    let has_work = |inst| match cursor.body[inst].op {
+        Op::ICmp(_) => compares_pointers(cursor, inst),
+        op => is_merge(op) && is_pointer(cursor, cursor.body[inst].ty),
+    };
+    if !cursor.body.layout.insts().any(has_work) {
+        return Ok(());
+    }
     let find = |cursor: &Cursor<'_>| {
-        find_insts(cursor.body, |data| is_merge(data.op) && cursor.module.types.is_pointer(data.ty))
+        find_insts(cursor.body, |data| is_merge(data.op) && is_pointer(cursor, data.ty))
     };
     if !find(cursor).is_empty() {
         // Unused phis can join variables that never meet.
@@ -38,7 +48,7 @@ pub(crate) fn remove_merges(cursor: &mut Cursor<'_>) -> Result<()> {
         plan.rebuild(cursor, &merges)?;
     }
     visit_insts(cursor, |cursor, inst| match cursor.body[inst].op {
-        Op::ICmp(predicate) if cursor.module.types.is_pointer(cursor.ty(cursor.body.arg(inst, 0))) => {
+        Op::ICmp(predicate) if compares_pointers(cursor, inst) => {
             compare(cursor.before(inst), inst, predicate)
         }
         _ => Ok(()),

@@ -5,8 +5,10 @@
 //! store i32 %a, ptr @out       store i32 %a, ptr @out
 //! ```
 
+use std::iter::successors;
+
 use cranelift_entity::EntityRef;
-use dxil_ir::{Cursor, Effects, Flags, InstData, Module, Result, Tidy, Value};
+use dxil_ir::{Body, Cursor, Effects, Flags, InstData, Kinds, Module, Result, Tidy, Value};
 
 use crate::Context;
 
@@ -20,7 +22,7 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
 pub(crate) fn sweep(cursor: &mut Cursor<'_>) {
     if !cursor.body.is(Tidy::Swept) {
         let was_simplified = cursor.body.is(Tidy::Simplified);
-        sweep_keeping(cursor, |_| false);
+        mark_and_sweep(cursor.body, None);
         cursor.body.mark(Tidy::Swept);
         if was_simplified {
             cursor.body.mark(Tidy::Simplified);
@@ -29,42 +31,8 @@ pub(crate) fn sweep(cursor: &mut Cursor<'_>) {
 }
 
 /// Removes dead instructions, counting those that `keep` picks as effects.
-#[inline]
-pub(crate) fn sweep_keeping(cursor: &mut Cursor<'_>, keep: impl Fn(&InstData) -> bool) {
-    let body = &mut *cursor.body;
-    let mut all = Vec::with_capacity(body.inst_id_count());
-    for block in body.layout.blocks() {
-        all.extend(body.layout.block_insts(block));
-    }
-    // Going backwards, nearly every user is met before its operands. The rest wait in `missed`.
-    let mut marks = vec![Mark::Unseen; body.inst_id_count()];
-    let (mut missed, mut dead) = (Vec::new(), Vec::new());
-    while let Some(inst) = missed.pop().or_else(|| all.pop()) {
-        let data = &body[inst];
-        let has_effect = || {
-            data.op.is_terminator()
-                || data.op.effects().contains(Effects::WRITES)
-                || data.flags.contains(Flags::VOLATILE)
-        };
-        if marks[inst.index()] != Mark::Live && !has_effect() && !keep(data) {
-            marks[inst.index()] = Mark::Passed;
-            dead.push(inst);
-            continue;
-        }
-        marks[inst.index()] = Mark::Live;
-        for operand in body.operands(inst).filter_map(Value::as_inst) {
-            if std::mem::replace(&mut marks[operand.index()], Mark::Live) == Mark::Passed {
-                missed.push(operand);
-            }
-        }
-    }
-    let changes_census = dead.iter().any(|&inst| !body[inst].op.kind().is_empty());
-    dead.into_iter()
-        .filter(|inst| marks[inst.index()] != Mark::Live)
-        .for_each(|inst| body.layout.remove_inst(inst));
-    if changes_census {
-        body.retake_census();
-    }
+pub(crate) fn sweep_keeping(cursor: &mut Cursor<'_>, keep: fn(&InstData) -> bool) {
+    mark_and_sweep(cursor.body, Some(keep));
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -73,4 +41,41 @@ enum Mark {
     /// Met, and dead so far.
     Passed,
     Live,
+}
+
+fn mark_and_sweep(body: &mut Body, keep: Option<fn(&InstData) -> bool>) {
+    let has_effect = |data: &InstData| {
+        data.op.is_terminator()
+            || data.op.effects().contains(Effects::WRITES)
+            || data.flags.contains(Flags::VOLATILE)
+            || keep.is_some_and(|keep| keep(data))
+    };
+    // Going backwards, nearly every user is met before its operands. The rest wait in `missed`.
+    let mut marks = vec![Mark::Unseen; body.inst_id_count()];
+    let (mut missed, mut passed, mut kinds) = (Vec::new(), Vec::with_capacity(64), Kinds::empty());
+    for block in body.layout.blocks_backwards() {
+        for inst in successors(body.layout.last_inst(block), |&inst| body.layout.prev_inst(inst)) {
+            if marks[inst.index()] != Mark::Live && !has_effect(&body[inst]) {
+                marks[inst.index()] = Mark::Passed;
+                passed.push(inst);
+                continue;
+            }
+            marks[inst.index()] = Mark::Live;
+            let mut live = Some(inst);
+            while let Some(user) = live {
+                kinds |= body[user].op.kind();
+                for operand in body.operands(user).filter_map(Value::as_inst) {
+                    if std::mem::replace(&mut marks[operand.index()], Mark::Live) == Mark::Passed {
+                        missed.push(operand);
+                    }
+                }
+                live = missed.pop();
+            }
+        }
+    }
+    passed
+        .into_iter()
+        .filter(|inst| marks[inst.index()] != Mark::Live)
+        .for_each(|inst| body.layout.remove_inst(inst));
+    body.limit_census(kinds);
 }

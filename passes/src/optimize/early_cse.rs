@@ -11,7 +11,9 @@
 //! %c = add i32 %x, 1
 //! ```
 
-use std::hash::{BuildHasher, Hasher};
+use std::hash::BuildHasher;
+
+use cranelift_entity::EntityRef;
 
 use dxil_ir::analysis::Dominators;
 use dxil_ir::{
@@ -32,16 +34,18 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
 }
 
 pub(crate) fn eliminate(cursor: &mut Cursor<'_>) {
-    // With no branch and no variable, a second sweep finds nothing new.
-    if cursor.body.is(Tidy::Simplified) && !cursor.body.may_have(Kinds::BRANCH | Kinds::ACCESS) {
+    if cursor.body.is(Tidy::Simplified) {
         return;
     }
-    let table = HashTable::with_capacity(cursor.body.inst_id_count().min(4096) / 2);
+    let (before, table) = (cursor.body.revision(), HashTable::with_capacity(cursor.body.layout.inst_count()));
     sweep(
         cursor,
         &mut Available { table, hasher: DefaultHashBuilder::default(), history: History::default() },
     );
-    cursor.body.mark(Tidy::Simplified);
+    // Only through a branch or a variable can one sweep's work give another more to do.
+    if cursor.body.revision() == before || !cursor.body.may_have(Kinds::BRANCH | Kinds::ACCESS) {
+        cursor.body.mark(Tidy::Simplified);
+    }
 }
 
 struct Available {
@@ -52,9 +56,14 @@ struct Available {
 
 #[derive(Clone, Copy)]
 struct Seen {
-    hash: u64,
+    hash: u32,
     inst: Inst,
     time: u32,
+}
+
+/// The table looks at both ends of a hash.
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 /// What makes two instructions give one value. A store counts as the load that would follow it.
@@ -66,7 +75,7 @@ struct Key<'a> {
 }
 
 impl<'a> Key<'a> {
-    #[inline]
+    #[inline(always)]
     fn of(cursor: &'a Cursor<'_>, inst: Inst) -> Self {
         let (data, args) = (&cursor.body[inst], cursor.body.stored_args(inst));
         match data.op {
@@ -82,15 +91,20 @@ impl<'a> Key<'a> {
     }
 
     #[inline]
-    fn hash(self, hasher: &DefaultHashBuilder) -> u64 {
-        use std::hash::Hash;
-        let mut state = hasher.build_hasher();
-        self.op.hash(&mut state);
-        match *self.args {
-            [a, b] if self.swaps() => (a.min(b), a.max(b)).hash(&mut state),
-            _ => self.args.iter().for_each(|arg| arg.hash(&mut state)),
-        }
-        state.finish()
+    fn hash(self, hasher: &DefaultHashBuilder) -> u32 {
+        let op = match self.op {
+            Op::Binary(op) => op as u32,
+            Op::ICmp(predicate) => 32 + predicate as u32,
+            Op::Dx(op) => 64 + op as u32,
+            _ => 0,
+        };
+        let word = |value: Value| value.index() as u64;
+        let args = match *self.args {
+            [a, b] if self.swaps() => word(a.min(b)) << 32 | word(a.max(b)),
+            [a, b] => word(a) << 32 | word(b),
+            _ => self.args.iter().fold(0, |all, &arg| hasher.hash_one((all, arg))),
+        };
+        hasher.hash_one((args, op, self.ty)) as u32
     }
 
     #[inline]
@@ -129,9 +143,9 @@ impl Rider for Available {
         let key = Key::of(cursor, inst);
         let hash = key.hash(&self.hasher);
         let entry = self.table.entry(
-            hash,
+            widen(hash),
             |seen| seen.hash == hash && key.matches(Key::of(cursor, seen.inst)),
-            |seen| seen.hash,
+            |seen| widen(seen.hash),
         );
         if let Entry::Occupied(found) = &entry
             && let Seen { inst: earlier, time, .. } = *found.get()
@@ -149,7 +163,7 @@ impl Rider for Available {
                 }
                 // The one that stays may assume only what both did.
                 let (kept, marks) = (cursor.body[earlier].flags, Flags::PRECISE | Flags::NON_UNIFORM);
-                cursor.body[earlier].flags = kept & data.flags | (kept | data.flags) & marks;
+                cursor.body.set_flags(earlier, kept & data.flags | (kept | data.flags) & marks);
                 return Some(earlier.into());
             }
         }
@@ -175,7 +189,7 @@ impl Memory {
         let marked = matches!(op, Op::Intrinsic(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd));
         let pointer = accessed(cursor, inst).map(|(pointer, _)| pointer);
         if let Some(pointer) = pointer.or_else(|| cursor.body.operands(inst).next_back().filter(|_| marked)) {
-            let root = Address::of(cursor, pointer).root;
+            let root = Address::root_of(cursor, pointer);
             return match cursor.as_global(root) {
                 Some(global) if cursor.module.globals[global].is_constant => Self::Constant,
                 _ if variable_type(cursor, root).is_some() => Self::Variable(root),

@@ -55,10 +55,10 @@ struct Sweep<'a> {
 pub(super) fn sweep(cursor: &mut Cursor<'_>, rider: &mut impl Rider) {
     let cfg = reachable_cfg(cursor.body);
     let dominators = Dominators::new(&cfg);
-    let mut sweep =
-        Sweep { cfg: &cfg, dominators: &dominators, exits: SecondaryMap::with_capacity(cfg.order().len()) };
+    let mut sweep = Sweep { cfg: &cfg, dominators: &dominators, exits: SecondaryMap::new() };
+    sweep.exits.resize(cfg.block_id_count());
     let mut lost_edges = false;
-    for block in dominators.preorder() {
+    for &block in dominators.preorder() {
         if !sweep.is_live(block) {
             sweep.exits[block] = Exit::Never;
             continue;
@@ -100,26 +100,14 @@ impl Sweep<'_> {
         self.cfg.rank(block) == 0 || self.cfg.predecessors(block).iter().any(enters)
     }
 
-    #[inline]
+    /// Afterwards the stored operands of `inst` are final.
+    #[inline(always)]
     fn simplify(&self, cursor: &mut Cursor<'_>, block: Block, inst: Inst) -> Option<Value> {
-        let data = cursor.body[inst];
-        // From here on, its stored operands are final.
-        cursor.body.args_mut(inst);
-        match data.op {
+        cursor.refold(inst).or_else(|| match cursor.body[inst].op {
             Op::Phi => self.simplify_phi(cursor, block, inst),
-            Op::Load(_) => {
-                let address = Address::of(cursor, cursor.body.arg(inst, 0));
-                let global = &cursor.module.globals[cursor.as_global(address.root)?];
-                let init = global.init.filter(|_| global.is_constant)?;
-                Some(read_constant(cursor.before(inst), init, address.offset.known()?, data.ty))
-            }
-            Op::ExtractValue if matches!(cursor.def(cursor.body.arg(inst, 0)), Some((_, Op::Dx(_)))) => None,
-            op if op.may_fold(data.ty) => {
-                let args = cursor.body.args(inst);
-                cursor.before(inst).fold(op, data.ty, data.flags, &args)
-            }
+            Op::Load(_) => read_table(cursor, inst),
             _ => None,
-        }
+        })
     }
 
     fn simplify_phi(&self, cursor: &mut Cursor<'_>, block: Block, phi: Inst) -> Option<Value> {
@@ -164,4 +152,13 @@ impl Sweep<'_> {
             decides.then(|| (cursor.body.arg(branch, 1) == side.into()).into())
         })
     }
+}
+
+/// What `load` gives, if it reads a known place in a constant.
+fn read_table(cursor: &mut Cursor<'_>, load: Inst) -> Option<Value> {
+    let (pointer, ty) = (cursor.body.arg(load, 0), cursor.body[load].ty);
+    let global = &cursor.module.globals[cursor.as_global(Address::root_of(cursor, pointer))?];
+    let init = global.init.filter(|_| global.is_constant)?;
+    let offset = Address::of(cursor, pointer).offset.known()?;
+    Some(read_constant(cursor.before(load), init, offset, ty))
 }

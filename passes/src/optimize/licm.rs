@@ -9,7 +9,7 @@
 //!   %next = add i32 %i, %step
 //! ```
 
-use dxil_ir::analysis::{Cfg, Dominators};
+use dxil_ir::analysis::Dominators;
 use dxil_ir::{Cursor, DxOp, Inst, Intrinsic, Kinds, Module, Op, Result, Value};
 
 use crate::Context;
@@ -27,7 +27,7 @@ fn hoist(cursor: &mut Cursor<'_>) -> Result<()> {
     if !cursor.body.may_have(Kinds::BRANCH) {
         return Ok(());
     }
-    let cfg = Cfg::new(cursor.body);
+    let cfg = cursor.body.cfg();
     if !cfg.has_cycle() {
         return Ok(());
     }

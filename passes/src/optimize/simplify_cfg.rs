@@ -15,7 +15,7 @@
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
 use dxil_ir::analysis::Cfg;
-use dxil_ir::{Block, BranchHint, Cursor, Inst, IntPredicate, Module, Op, Result, Value, Values};
+use dxil_ir::{Block, BranchHint, Cursor, Inst, IntPredicate, Module, Op, Result, Tidy, Value, Values};
 
 use super::licm::can_speculate;
 use crate::Context;
@@ -38,12 +38,17 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
 
 pub(crate) fn simplify(cursor: &mut Cursor<'_>) {
     for _ in 0..ROUNDS {
-        if cursor.body.layout.blocks().nth(1).is_none() {
+        if cursor.body.layout.blocks().nth(1).is_none() || cursor.body.is(Tidy::Merged) {
             return;
         }
         let cfg = reachable_cfg(cursor.body);
-        let mut round =
-            Round { cfg: &cfg, edges: SecondaryMap::new(), heirs: SecondaryMap::new(), changed: false };
+        let mut round = Round {
+            cfg: &cfg,
+            edges: SecondaryMap::new(),
+            heirs: SecondaryMap::with_capacity(cfg.block_id_count()),
+            changed: false,
+        };
+        round.edges.resize(cfg.block_id_count());
         cfg.order().iter().for_each(|&block| round.edges[block] = cfg.predecessors(block).len() as u32);
         for &block in cfg.order() {
             while cursor.body.layout.has_block(block) && round.simplify_exit(cursor, block) {
@@ -52,7 +57,7 @@ pub(crate) fn simplify(cursor: &mut Cursor<'_>) {
         }
         round.rename_sources(cursor);
         if !round.changed {
-            return;
+            return cursor.body.mark(Tidy::Merged);
         }
     }
     reachable_cfg(cursor.body);
@@ -215,6 +220,9 @@ impl Round<'_> {
             first.is_some_and(|first| cursor.body[first].op == Op::Unreachable)
         };
         let data = cursor.body[terminator];
+        if data.op == Op::Br {
+            return false;
+        }
         let (kept, dropped) = match (data.op, &*cursor.body.args(terminator)) {
             (Op::CondBr, &[_, a, b]) if is_dead_end(b) => (a, b),
             (Op::CondBr, &[_, a, b]) if is_dead_end(a) => (b, a),

@@ -1,6 +1,13 @@
 //! What a call that makes a handle says.
 
-use dxil_ir::{Const, ConstKind, Cursor, Inst, Intrinsic, Module, Op, Result, Type, Value, bail};
+use std::borrow::Cow;
+
+use dxil_ir::{
+    Const, ConstKind, Constants, Cursor, GlobalId, Inst, Intrinsic, Module, Op, Result, Type, Value, bail,
+};
+
+/// The resources that most shaders stay under, to size tables.
+pub(super) const TYPICAL_COUNT: usize = 7;
 
 /// Where a resource is bound. Two handles are of one resource when their bindings are equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,7 +21,7 @@ pub(super) struct Binding {
     pub(super) name: Option<Const>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Place {
     /// From this register on.
     Register(u32),
@@ -40,7 +47,7 @@ pub(super) fn makes_handle(op: Op) -> bool {
 impl Handle {
     /// Reads a call that [makes a handle](makes_handle).
     pub(super) fn read(cursor: &Cursor<'_>, call: Inst) -> Result<Self> {
-        let (data, args) = (&cursor.body[call], cursor.body.args(call));
+        let (data, args) = (&cursor.body[call], &*cursor.body.args(call));
         let known = |index: usize| match cursor.as_u32(args[index]) {
             Some(number) => Ok(number),
             None => bail!(data.pos, "a resource's space, register and count must be constants"),
@@ -79,12 +86,13 @@ impl Handle {
 
 impl Binding {
     /// The resource's name in the source, which may be empty.
-    pub(super) fn name<'m>(&self, module: &'m Module) -> std::borrow::Cow<'m, str> {
-        let init = self.name.and_then(|address| match module.constants[address].kind {
-            ConstKind::Global(global) => module.globals[global].init,
-            _ => None,
-        });
-        match init.map(|init| &module.constants[init].kind) {
+    pub(super) fn name<'m>(
+        &self,
+        constants: &'m Constants,
+        init_of: impl FnOnce(GlobalId) -> Option<Const>,
+    ) -> Cow<'m, str> {
+        let init = self.name.and_then(|address| init_of(constants.as_global(address)?));
+        match init.map(|init| &constants[init].kind) {
             Some(ConstKind::Bytes(bytes)) => {
                 String::from_utf8_lossy(bytes.strip_suffix(&[0]).unwrap_or(bytes))
             }
@@ -94,7 +102,7 @@ impl Binding {
 
     /// The resource, for a message.
     pub(super) fn mention(&self, module: &Module) -> String {
-        match self.name(module) {
+        match self.name(&module.constants, |global| module.globals[global].init) {
             name if name.is_empty() => format!("a `{}`", module.display_type(self.ty)),
             name => format!("`{name}`"),
         }

@@ -15,15 +15,22 @@ use dxil_container::ResourceClass;
 use dxil_ir::{Cursor, Diagnostic, DxOp, Module, Op, Result, SourcePos, bail};
 use hashbrown::HashMap;
 
-use super::binding::{Binding, Handle, Place, makes_handle};
+use super::binding::{Binding, Handle, Place, TYPICAL_COUNT, makes_handle};
 use crate::Context;
 use crate::analysis::ResourceType;
 use crate::rewrite::visit_insts;
 
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
-    let mut used = Used::default();
+    let mut used = Used {
+        resources: Vec::with_capacity(TYPICAL_COUNT),
+        counts_up: HashMap::with_capacity(TYPICAL_COUNT),
+    };
     module.edit_bodies(|cursor| visit_insts(cursor, |cursor, inst| used.note(cursor, inst)))?;
-    used.resources.sort_by_key(|resource| resource.binding.place);
+    dxil_ir::sort_by_pair(&mut used.resources, |resource| match resource.binding.place {
+        Place::Register(first) => (0, first.into()),
+        Place::Implicit(order) => (1, order.into()),
+        Place::Heap => (2, 0),
+    });
 
     let mut registers = Registers::default();
     let mut chosen = HashMap::new();
@@ -57,7 +64,6 @@ struct UsedResource {
     pos: SourcePos,
 }
 
-#[derive(Default)]
 struct Used {
     resources: Vec<UsedResource>,
     /// Each resource, and whether its counter goes up, once that is seen.

@@ -89,7 +89,7 @@ impl Flow {
         let (mut webs, mut sources, mut in_memory) = (Webs::default(), HashMap::new(), HashMap::new());
         for &carrier in carriers {
             if let Some((pointer, ty)) = crate::analysis::accessed(cursor, carrier) {
-                let first = *in_memory.entry((Address::of(cursor, pointer).root, ty)).or_insert(carrier);
+                let first = *in_memory.entry((Address::root_of(cursor, pointer), ty)).or_insert(carrier);
                 webs.join(carrier.into(), first.into());
             }
             for input in inputs(cursor, carrier) {

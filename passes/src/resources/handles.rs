@@ -12,7 +12,7 @@ use dxil_ir::{
 };
 use hashbrown::HashMap;
 
-use super::binding::{Binding, Handle, Place, makes_handle};
+use super::binding::{Binding, Handle, Place, TYPICAL_COUNT, makes_handle};
 use crate::analysis::ResourceType;
 use crate::rewrite::{GlobalNames, find_insts, visit_insts};
 use crate::shader::{Resource, write_resources};
@@ -20,8 +20,8 @@ use crate::shader::{Resource, write_resources};
 const ANNOTATED: ShaderModel = ShaderModel(6);
 
 pub(crate) fn lower(module: &mut Module) -> Result<()> {
-    let mut table =
-        Table { target: module.require_target()?, resources: Vec::new(), indices: HashMap::new() };
+    let (resources, indices) = (Vec::with_capacity(TYPICAL_COUNT), HashMap::with_capacity(TYPICAL_COUNT));
+    let mut table = Table { target: module.require_target()?, resources, indices };
     module.edit_bodies(|cursor| visit_insts(cursor, |cursor, inst| table.note(cursor, inst)))?;
     if table.resources.is_empty() {
         return Ok(());
@@ -103,8 +103,8 @@ impl Table {
                     );
                 }
             }
-            let name = binding.name(cursor.module).into_owned();
-            resource.name = cursor.module.symbols.intern(&name);
+            let Module { constants, globals, symbols, .. } = cursor.module;
+            resource.name = symbols.intern(&binding.name(constants, |global| globals[global].init));
             (resource.space, resource.range_size) = (binding.space, binding.count);
             self.resources.push((binding, resource));
         }
@@ -115,7 +115,9 @@ impl Table {
     fn publish(&mut self, module: &mut Module) {
         let bound = self.resources.iter_mut().filter(|(binding, _)| binding.place != Place::Heap);
         let mut bound: Vec<&mut Resource> = bound.map(|(_, resource)| resource).collect();
-        bound.sort_by_key(|resource| (resource.class as u8, resource.space, resource.lower_bound));
+        dxil_ir::sort_by_pair(&mut bound, |resource| {
+            ((resource.class as i64) << 32 | i64::from(resource.space), resource.lower_bound.into())
+        });
         for class in bound.chunk_by_mut(|a, b| a.class == b.class) {
             class.iter_mut().zip(0..).for_each(|(resource, id)| resource.id = id);
         }
@@ -136,7 +138,7 @@ impl Table {
             return Ok(());
         };
         // A handle with a constant index is made once, at the entry.
-        let mut shared = HashMap::new();
+        let mut shared = HashMap::with_capacity(TYPICAL_COUNT);
         let mut lowered = Vec::with_capacity(calls.len());
         for call in calls {
             let mut handle = Handle::read(cursor, call)?;

@@ -1,5 +1,7 @@
 //! Edits of control flow.
 
+use std::sync::Arc;
+
 use dxil_ir::analysis::Cfg;
 use dxil_ir::{Block, Body, Cursor, Flags, Hints, Inst, InstData, IntPredicate, Op, Type, Value, Values};
 use smallvec::SmallVec;
@@ -7,8 +9,8 @@ use smallvec::SmallVec;
 use super::{assemble_from, each_scalar, supersede, take_apart};
 
 /// Removes the blocks that the entry does not reach, and returns the graph of the rest.
-pub(crate) fn reachable_cfg(body: &mut Body) -> Cfg {
-    let cfg = Cfg::new(body);
+pub(crate) fn reachable_cfg(body: &mut Body) -> Arc<Cfg> {
+    let cfg = body.cfg();
     if cfg.order().len() == body.layout.block_id_count() {
         return cfg;
     }
@@ -165,8 +167,8 @@ pub(crate) fn funnel(cursor: &mut Cursor<'_>, sources: &[Block], block: Block) -
         cursor.body.retarget(terminator, block, funnel);
         let hints = cursor.body[terminator].hints;
         if hints.looping().is_some() {
-            cursor.body[jump].hints = Hints::new(None, hints.looping());
-            cursor.body[terminator].hints = Hints::new(hints.branch(), None);
+            cursor.body.set_hints(jump, Hints::new(None, hints.looping()));
+            cursor.body.set_hints(terminator, Hints::new(hints.branch(), None));
         }
     }
     jump

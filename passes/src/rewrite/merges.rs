@@ -63,7 +63,7 @@ pub(crate) fn use_block(body: &Body, user: Inst, index: usize) -> Option<dxil_ir
     }
 }
 
-/// Passes each value that `must_spill` picks, given the block of a use, to that use through a local variable.
+/// Passes each value that `must_spill` picks, given another block that uses it, to that use through a local variable.
 /// Control flow can then change freely, and `sroa` restores SSA form. Returns the types that were spilled.
 pub(crate) fn spill(
     cursor: &mut Cursor<'_>,
@@ -71,29 +71,39 @@ pub(crate) fn spill(
 ) -> Vec<Type> {
     let mut slots = HashMap::new();
     let mut types = Vec::new();
-    for user in super::find_insts(cursor.body, |_| true) {
-        for index in 0..cursor.body.stored_args(user).len() {
-            let Some(value) = cursor.body.arg(user, index).as_inst() else { continue };
-            let (ty, op) = (cursor.body[value].ty, cursor.body[value].op);
-            let spills =
-                use_block(cursor.body, user, index).is_some_and(|at| must_spill(cursor.body, value, at));
-            if !spills || matches!(op, Op::Alloca(..)) {
-                continue;
+    let (body, mut uses) = (&*cursor.body, Vec::new());
+    for block in body.layout.blocks() {
+        for user in body.layout.block_insts(block) {
+            for (index, arg) in body.operands(user).enumerate() {
+                let Some(value) = arg.as_inst().filter(|&value| !matches!(body[value].op, Op::Alloca(..)))
+                else {
+                    continue;
+                };
+                let used_in =
+                    if body[user].op == Op::Phi { use_block(body, user, index) } else { Some(block) };
+                if used_in.is_some_and(|used_in| {
+                    body.layout.block_of(value) != Some(used_in) && must_spill(body, value, used_in)
+                }) {
+                    uses.push((user, index, value));
+                }
             }
-            if ty == Type::TOKEN {
-                let args = cursor.body.call_args(user);
-                cursor.body.set_args(user, &args);
-                continue;
-            }
-            let slot = *slots.entry(value).or_insert_with(|| {
-                let slot = cursor.alloca(ty);
-                cursor.body.copy_name(value.into(), slot);
-                cursor.after(value).store(value.into(), slot);
-                types.push(ty);
-                slot
-            });
-            cursor.body.args_mut(user)[index] = at_use(cursor, user, index).load(ty, slot);
         }
+    }
+    for (user, index, value) in uses {
+        let ty = cursor.body[value].ty;
+        if ty == Type::TOKEN {
+            let args = cursor.body.call_args(user);
+            cursor.body.set_args(user, &args);
+            continue;
+        }
+        let slot = *slots.entry(value).or_insert_with(|| {
+            let slot = cursor.alloca(ty);
+            cursor.body.copy_name(value.into(), slot);
+            cursor.after(value).store(value.into(), slot);
+            types.push(ty);
+            slot
+        });
+        cursor.body.args_mut(user)[index] = at_use(cursor, user, index).load(ty, slot);
     }
     types
 }

@@ -35,8 +35,8 @@ pub fn visit_insts(
 #[inline]
 pub fn find_insts(body: &Body, mut wanted: impl FnMut(&InstData) -> bool) -> Vec<Inst> {
     let mut found = Vec::new();
-    for block in body.layout.blocks() {
-        found.extend(body.layout.block_insts(block).filter(|&inst| wanted(&body[inst])));
+    for inst in body.layout.insts().filter(|&inst| wanted(&body[inst])) {
+        found.push(inst);
     }
     found
 }

@@ -153,7 +153,7 @@ impl Resource {
         name.push_str(if is_comparison { "SamplerComparisonState" } else { self.kind.name() });
         match self.kind {
             ResourceKind::StructuredBuffer | ResourceKind::CBuffer => {
-                name.extend(["<", &self.stride.max(self.size).to_string(), ">"]);
+                name.extend(["<", itoa::Buffer::new().format(self.stride.max(self.size)), ">"]);
             }
             kind if kind.is_typed() => {
                 let count = ["", "", "2", "3", "4"][usize::from(self.component_count.min(4))];
@@ -175,10 +175,11 @@ impl Resource {
             _ if bytes > 4 => module.types.array(Type::I32, bytes.div_ceil(4)),
             _ => Type::I32,
         };
-        let mut name = String::with_capacity(64);
-        name.push_str(if self.kind.is_typed() || bytes != 0 { "class." } else { "struct." });
-        self.write_type_name(&mut name);
-        let (name, fields) = (module.symbols.intern(&name), [element][..].into());
+        let name = module.symbols.intern_with(|name| {
+            name.push_str(if self.kind.is_typed() || bytes != 0 { "class." } else { "struct." });
+            self.write_type_name(name);
+        });
+        let fields = [element][..].into();
         let one = module.types.intern(TypeData::Struct(StructType { name, fields, ..StructType::default() }));
         match self.range_size {
             1 => one,

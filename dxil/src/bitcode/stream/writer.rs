@@ -137,12 +137,22 @@ impl<'a> StreamWriter<'a> {
         values: [u64; N],
         array: impl ExactSizeIterator<Item = u64>,
     ) {
-        self.abbreviated(abbreviation, values);
-        self.vbr(array.len() as u64, 6);
-        let element = abbreviation.element.expect("the abbreviation ends with an array");
+        self.start_array(abbreviation, values, array.len());
         for value in array {
-            self.field(element, value);
+            self.element(abbreviation, value);
         }
+    }
+
+    /// Writes a record up to the `len` [elements](Self::element) of the array that ends it.
+    #[inline(always)]
+    pub fn start_array<const N: usize>(&mut self, abbreviation: &Abbreviation, values: [u64; N], len: usize) {
+        self.abbreviated(abbreviation, values);
+        self.vbr(len as u64, 6);
+    }
+
+    #[inline(always)]
+    pub fn element(&mut self, abbreviation: &Abbreviation, value: u64) {
+        self.field(abbreviation.element.expect("the abbreviation ends with an array"), value);
     }
 
     /// Writes a record that ends with an array of 8-bit elements.
@@ -170,7 +180,21 @@ impl<'a> StreamWriter<'a> {
     }
 
     #[inline(always)]
-    fn vbr(&mut self, mut value: u64, width: u32) {
+    fn vbr(&mut self, value: u64, width: u32) {
+        let more = 1 << (width - 1);
+        if value >= more << (width - 1) {
+            return self.long_vbr(value, width);
+        }
+        // Whether a value takes one chunk or two cannot be predicted, so this does not branch on it.
+        let (high, has_two) = (value >> (width - 1), value >= more);
+        self.fixed(
+            value % more | u64::from(has_two) << (width - 1) | high << width,
+            width << u32::from(has_two),
+        );
+    }
+
+    #[inline(never)]
+    fn long_vbr(&mut self, mut value: u64, width: u32) {
         let more = 1 << (width - 1);
         while value >= more {
             self.fixed(value & (more - 1) | more, width);

@@ -103,7 +103,7 @@ impl<'w, 'a> BodyWriter<'w, 'a> {
                 this.next_id = this.locals.id(inst.into());
                 match body[inst].op {
                     Op::Call(_) | Op::Dx(_) | Op::Intrinsic(_) => this.call(inst, calls),
-                    _ => this.inst(inst),
+                    _ => this.abbreviate(inst).unwrap_or_else(|| this.inst(inst)),
                 }
             }
         }
@@ -119,12 +119,37 @@ impl<'w, 'a> BodyWriter<'w, 'a> {
             code = opcode;
             (ids.first_declaration + declaration, ids.declarations[declaration as usize].signature)
         };
-        self.push_values(code.map(Value::from).as_slice());
-        self.push_values(self.body.stored_args(call));
-        let Writer { stream, operands, .. } = self.writer;
+        let (locals, args) = (&self.locals, self.body.stored_args(call));
+        let distance = |value: Value| u64::from(self.next_id.wrapping_sub(locals.id(value)));
         let head = [ids.types.id(signature), (self.next_id - callee).into()];
-        stream.with_array(&CALL, head, operands.iter().copied());
-        operands.clear();
+        let stream = &mut self.writer.stream;
+        stream.start_array(&CALL, head, usize::from(code.is_some()) + args.len());
+        code.into_iter().for_each(|code| stream.element(&CALL, distance(code.into())));
+        args.iter().for_each(|&arg| stream.element(&CALL, distance(arg)));
+    }
+
+    /// Writes the commonest instructions in their short forms, which have no room for the type of an operand
+    /// that comes later.
+    #[inline]
+    fn abbreviate(&mut self, inst: Inst) -> Option<()> {
+        let (data, &[a, b]) = (&self.body[inst], self.body.stored_args(inst)) else { return None };
+        let first = self.next_id.checked_sub(self.locals.id(a)).filter(|&distance| distance > 0)?.into();
+        let stream = &mut self.writer.stream;
+        match data.op {
+            Op::Binary(op) => {
+                let (second, code) = (self.next_id.wrapping_sub(self.locals.id(b)).into(), codes::binary(op));
+                match binary_flags(op, data.flags) {
+                    0 => stream.abbreviated(&BINARY, [first, second, code]),
+                    flags => stream.abbreviated(&BINARY_WITH_FLAGS, [first, second, code, flags]),
+                }
+            }
+            Op::ExtractValue => {
+                let index = self.writer.module.constants.bits(b.as_const()?)?;
+                stream.abbreviated(&EXTRACT_VALUE, [first, index as u64]);
+            }
+            _ => return None,
+        }
+        Some(())
     }
 
     fn inst(&mut self, inst: Inst) {
@@ -246,24 +271,7 @@ impl<'w, 'a> BodyWriter<'w, 'a> {
                 unreachable!("numbering refuses what LLVM 3.7 lacks, and calls are written apart")
             }
         };
-        self.finish(code);
-    }
-
-    fn finish(&mut self, code: u32) {
-        let Writer { stream, operands, .. } = self.writer;
-        // A forward reference adds a type to the record, which then has no abbreviation's shape.
-        let looks_back = |distance: u64| distance as i32 > 0;
-        match (code, &operands[..]) {
-            (inst::BINARY, &[a, b, op]) => stream.abbreviated(&BINARY, [a, b, op]),
-            (inst::BINARY, &[a, b, op, flags]) if looks_back(a) => {
-                stream.abbreviated(&BINARY_WITH_FLAGS, [a, b, op, flags]);
-            }
-            (inst::EXTRACT_VALUE, &[aggregate, index]) => {
-                stream.abbreviated(&EXTRACT_VALUE, [aggregate, index])
-            }
-            _ => stream.record(code, operands),
-        }
-        operands.clear();
+        self.writer.finish_record(code);
     }
 
     #[inline]
@@ -285,7 +293,7 @@ impl<'w, 'a> BodyWriter<'w, 'a> {
     }
 
     /// Pushes values, each with its type if the reader has not met it yet.
-    #[inline]
+    #[inline(never)]
     fn push_typed(&mut self, values: &[Value]) {
         for &value in values {
             self.push_values(&[value]);

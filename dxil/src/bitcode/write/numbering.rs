@@ -94,6 +94,8 @@ pub struct Numbering {
     aliases: Vec<(Const, Const)>,
     spelt: HashMap<Const, Const>,
     declared: HashMap<(&'static str, Type), u32>,
+    /// The latest call of each operation, since the next is likely to have the same overload.
+    recent: [Option<((DxOp, Type), Call)>; 32],
 }
 
 impl Numbering {
@@ -105,12 +107,13 @@ impl Numbering {
             addresses: SmallVec::new(),
             declarations: SmallVec::new(),
             first_declaration: 0,
-            calls: Vec::with_capacity(32),
+            calls: Vec::new(),
             attachments: Vec::new(),
             one: None,
             aliases: Vec::new(),
             spelt: HashMap::new(),
             declared: HashMap::with_capacity(14),
+            recent: [None; 32],
         };
         numbering.add_items(module)?;
         for list in 0..module.metadata.named.len() {
@@ -163,6 +166,7 @@ impl Numbering {
     }
 
     fn add_body(&mut self, module: &mut Module, function: FuncId, body: &Body) -> Result<()> {
+        self.calls.reserve(body.layout.inst_count() / 2);
         let mut index = 0;
         for block in body.layout.blocks() {
             for inst in body.layout.block_insts(block) {
@@ -196,52 +200,64 @@ impl Numbering {
             }
             Op::Dx(op) => {
                 let overload = op.overload(module, body[inst].ty, |index| body.type_of(module, args[index]));
-                let opcode = module.i32(op as u32);
-                self.add_constant(module, opcode)?;
-                self.add_call(module, body, inst, (op.info().class, overload), Some(opcode))?;
+                let slot = op as usize % self.recent.len();
+                let call = match self.recent[slot] {
+                    Some((known, call)) if known == (op, overload) => call,
+                    _ => {
+                        let opcode = module.i32(op as u32);
+                        self.add_constant(module, opcode)?;
+                        self.declare(module, body, inst, (op.info().class, overload), Some(opcode))?
+                    }
+                };
+                self.recent[slot] = Some(((op, overload), call));
+                self.calls.push(call);
             }
             Op::Intrinsic(marker @ (Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd))
                 if args.len() == 2 =>
             {
-                self.add_call(module, body, inst, (marker.info().name, Type::VOID), None)?;
+                let call = self.declare(module, body, inst, (marker.info().name, Type::VOID), None)?;
+                self.calls.push(call);
             }
             Op::Intrinsic(other) => bail!(SourcePos::NONE, "DXIL has no `llvm.{}`", other.info().name),
             Op::FNeg => bail!(SourcePos::NONE, "DXIL has no `fneg`"),
             Op::Freeze => bail!(SourcePos::NONE, "DXIL has no `freeze`"),
             _ => {}
         }
-        args.iter().filter_map(|arg| arg.as_const()).try_for_each(|arg| self.add_constant(module, arg))
+        for arg in args.iter().filter_map(|arg| arg.as_const()) {
+            self.add_constant(module, arg)?;
+        }
+        Ok(())
     }
 
-    fn add_call(
+    fn declare(
         &mut self,
         module: &mut Module,
         body: &Body,
         call: Inst,
         callee: (&'static str, Type),
         opcode: Option<Const>,
-    ) -> Result<()> {
+    ) -> Result<Call> {
         let next = self.declarations.len() as u32;
         let declaration = *self.declared.entry(callee).or_insert(next);
-        self.calls.push(Call { declaration, opcode });
         if declaration != next {
-            return Ok(());
+            return Ok(Call { declaration, opcode });
         }
         let mut params = TypeList::with_capacity(body.stored_args(call).len() + 1);
-        params.extend(opcode.map(|_| Type::I32));
-        params.extend(body.stored_args(call).iter().map(|&arg| body.type_of(module, arg)));
+        let args = opcode.map(Value::from).into_iter().chain(body.operands(call));
+        args.for_each(|arg| params.push(body.type_of(module, arg)));
         let signature = module.types.intern(TypeData::Function(body[call].ty, params));
         self.declarations.push(Declaration { op: body[call].op, overload: callee.1, signature });
         // No record names the type of its address, but readers that cannot make types look it up.
         let address = module.types.pointer(Some(signature), AddressSpace::PRIVATE);
-        self.add_type(&module.types, address)
+        self.add_type(&module.types, address).map(|()| Call { declaration, opcode })
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_metadata(&mut self, module: &mut Module, md: Md, depth: u32) -> Result<()> {
         if self.metadata.state(md) == UNSEEN { self.add_new_metadata(module, md, depth) } else { Ok(()) }
     }
 
+    #[inline(never)]
     fn add_new_metadata(&mut self, module: &mut Module, md: Md, depth: u32) -> Result<()> {
         match module.metadata.get(md) {
             MdData::Null => {
@@ -264,7 +280,7 @@ impl Numbering {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_constant(&mut self, module: &mut Module, constant: Const) -> Result<()> {
         if self.constants.state(constant) == UNSEEN {
             self.add_new_constant(module, constant)
@@ -273,6 +289,7 @@ impl Numbering {
         }
     }
 
+    #[inline(never)]
     fn add_new_constant(&mut self, module: &mut Module, constant: Const) -> Result<()> {
         self.add_type(&module.types, module.constants[constant].ty)?;
         let written = match module.constants[constant].kind {

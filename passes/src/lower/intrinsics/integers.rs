@@ -110,6 +110,10 @@ fn funnel_shift(cursor: &mut Cursor<'_>, goes_left: bool, high: Value, low: Valu
     }
     let amount = cursor.binary_imm(URem, amount, bits);
     let shifted = cursor.binary(shift, kept, amount);
+    if let Some(known @ 1..) = cursor.as_u32(amount) {
+        let entered = cursor.binary_imm(counter_shift, entering, bits - known);
+        return cursor.binary(Or, shifted, entered);
+    }
     // In two steps, since a shift by the whole width is undefined.
     let (first_step, most) = (cursor.binary_imm(counter_shift, entering, 1), cursor.int(ty, bits - 1));
     let rest = cursor.binary(Sub, most, amount);

@@ -56,13 +56,13 @@ impl Variable {
         };
         let mut atomics: Vec<&Access> =
             by_place.iter().copied().filter(|access| access.is_atomic()).collect();
-        atomics.sort_by_key(|atomic| (atomic.place(self.row), atomic.size));
+        dxil_ir::sort_by_pair(&mut atomics, |atomic| (atomic.place(self.row).into(), atomic.size.into()));
         atomics.dedup_by_key(|atomic| (atomic.place(self.row), atomic.size));
         let is_one_column = straddles || !is_uniform && atomics.iter().any(is_shared_unevenly);
         if is_one_column {
             self.row = atomic_size(&atomics).unwrap_or(1 << (finest | self.row).trailing_zeros());
         }
-        by_place.sort_by_key(|access| access.place(self.row));
+        dxil_ir::sort_by_pair(&mut by_place, |access| (access.place(self.row).into(), 0));
         let mut rest = &by_place[..];
         while let Some(first) = rest.first() {
             let start = if is_one_column { 0 } else { first.place(self.row) };

@@ -111,7 +111,7 @@ impl Variables {
                 | Op::Intrinsic(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd)
         ) {
             for pointer in cursor.body.operands(inst).filter(|&arg| types.is_pointer(cursor.ty(arg))) {
-                let Some(variable) = self.variable(cursor, function, Address::of(cursor, pointer).root)
+                let Some(variable) = self.variable(cursor, function, Address::root_of(cursor, pointer))
                 else {
                     continue;
                 };

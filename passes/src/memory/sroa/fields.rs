@@ -21,7 +21,7 @@ pub(super) fn separate(cursor: &mut Cursor<'_>, root: Value, accesses: &[Access]
         places.push((anchor, is_indexed.then(|| field_at(&cursor.module.types, ty, anchor))));
     }
     let mut fields: Vec<Field> = places.iter().filter_map(|&(_, field)| field).collect();
-    fields.sort_unstable();
+    dxil_ir::sort_by_pair(&mut fields, |&(start, _)| (start, 0));
     fields.dedup();
 
     let end = |types: &Types, (start, ty): Field| start + types.size(ty) as i64;

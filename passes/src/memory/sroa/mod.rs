@@ -98,14 +98,14 @@ fn promote(
     // Promoting a pointer frees the variable that it pointed at, and cutting accesses readies theirs.
     loop {
         let mut again = false;
-        let survey = Survey::new(cursor, &order, owns, wanted);
+        let survey = Survey::new(cursor, order, owns, wanted);
         // The stores of a retyped value change type with it, so the survey is out of date.
         let ranges = survey.accesses.chunk_by(|a, b| a.variable == b.variable).flat_map(overlapping);
-        let mut mixed = ranges.filter(|range| range.iter().any(|access| access.ty != range[0].ty));
-        if mixed.any(|range| handles::retype_copies(cursor, range)) {
+        let mixed = ranges.filter(|range| range.iter().any(|access| access.ty != range[0].ty));
+        if handles::retype_copies(cursor, mixed) {
             continue;
         }
-        let mut slots = Vec::new();
+        let mut slots = Vec::with_capacity(survey.variables.len());
         let mut promoted = vec![true; survey.variables.len()];
         for accesses in survey.accesses.chunk_by(|a, b| a.variable == b.variable) {
             let index = accesses[0].variable as usize;
@@ -136,13 +136,14 @@ fn promote(
             }
         }
         again |= slots.iter().any(|slot| cursor.module.types.is_pointer(slot.ty));
-        ssa::rewrite(cursor, &cfg, &dominators, &order, &slots);
+        ssa::rewrite(cursor, &cfg, &dominators, order, &slots);
         for &(variable, inst) in &survey.scaffolding {
             if promoted[variable as usize] && !survey.variables[variable as usize].escapes {
                 cursor.body.layout.remove_inst(inst);
             }
         }
         if !again {
+            cursor.body.retake_census();
             let pinned = survey
                 .variables
                 .iter()

@@ -19,7 +19,7 @@ pub(super) struct Slot<'a> {
 }
 
 /// The phis that were added to each block, and their slots.
-type Phis = SecondaryMap<Block, SmallVec<[(Inst, u32); 2]>>;
+type Phis = SecondaryMap<Block, Vec<(Inst, u32)>>;
 
 pub(super) fn rewrite(
     cursor: &mut Cursor<'_>,
@@ -65,8 +65,10 @@ pub(super) fn rewrite(
                 cursor.body.replace(inst, value);
             }
         }
-        let targets: SmallVec<[Block; 4]> = cursor.body.successors(block).collect();
-        for &(phi, slot) in targets.into_iter().flat_map(|target| &phis[target]) {
+        let targets = cursor.body.args(cursor.body.terminator(block));
+        for &(phi, slot) in
+            targets.iter().filter_map(|target| target.as_block()).flat_map(|target| &phis[target])
+        {
             let value = current[slot as usize].unwrap_or_else(|| cursor.undef(slots[slot as usize].ty));
             cursor.body.push_args(phi, [value, block.into()]);
         }
@@ -75,7 +77,7 @@ pub(super) fn rewrite(
 
 fn place_phis(cursor: &mut Cursor<'_>, cfg: &Cfg, dominators: &Dominators<'_>, slots: &[Slot<'_>]) -> Phis {
     let frontiers = frontiers(cfg, dominators);
-    let mut phis = Phis::new();
+    let mut phis = Phis::with_capacity(cfg.block_id_count());
     let mut pending = Vec::new();
     for (slot, index) in slots.iter().zip(0..) {
         let body = &*cursor.body;
@@ -105,7 +107,7 @@ fn place_phis(cursor: &mut Cursor<'_>, cfg: &Cfg, dominators: &Dominators<'_>, s
 
 /// For each block, the joins where its dominance ends.
 fn frontiers(cfg: &Cfg, dominators: &Dominators<'_>) -> SecondaryMap<Block, SmallVec<[Block; 4]>> {
-    let mut frontiers = SecondaryMap::<Block, SmallVec<[Block; 4]>>::new();
+    let mut frontiers = SecondaryMap::<Block, SmallVec<[Block; 4]>>::with_capacity(cfg.block_id_count());
     for &join in cfg.order().iter().filter(|&&block| cfg.predecessors(block).len() > 1) {
         for &source in cfg.predecessors(join) {
             let mut climber = Some(source);

@@ -1,7 +1,9 @@
 //! Finds a function's variables and how each is used.
 
 use cranelift_entity::SecondaryMap;
-use dxil_ir::{Block, CastOp, Const, Cursor, GlobalId, Inst, Intrinsic, Module, Op, Type, Value};
+use dxil_ir::{
+    Block, CastOp, Const, Cursor, GlobalId, Inst, Intrinsic, Module, Op, Type, Value, sort_by_pair,
+};
 
 use crate::analysis::{Address, stored_bytes};
 
@@ -51,12 +53,12 @@ impl<'a> Survey<'a> {
         owns: &'a dyn Fn(&Module, GlobalId) -> bool,
         wanted: fn(&Module, Type) -> bool,
     ) -> Self {
-        let count = cursor.body.inst_id_count();
+        let count = cursor.body.layout.inst_count();
         let mut survey = Self {
             variables: Vec::with_capacity(count / 4),
             accesses: Vec::with_capacity(count / 2),
             scaffolding: Vec::with_capacity(count / 2),
-            locals: SecondaryMap::with_capacity(count),
+            locals: SecondaryMap::with_capacity(cursor.body.inst_id_count()),
             globals: SecondaryMap::new(),
             owns,
             wanted,
@@ -105,8 +107,8 @@ impl<'a> Survey<'a> {
     }
 
     fn note_access(&mut self, cursor: &Cursor<'_>, inst: Inst, pointer: Value, ty: Type) {
+        let Some(index) = self.variable(cursor, Address::root_of(cursor, pointer)) else { return };
         let address = Address::of(cursor, pointer);
-        let Some(index) = self.variable(cursor, address.root) else { return };
         let variable = &mut self.variables[index as usize];
         variable.is_read |= cursor.body[inst].ty != Type::VOID;
         variable.is_indexed |= address.offset.known().is_none();
@@ -115,14 +117,15 @@ impl<'a> Survey<'a> {
     }
 
     fn note_escape(&mut self, cursor: &Cursor<'_>, pointer: Value) {
-        if let Some(index) = self.variable(cursor, Address::of(cursor, pointer).root) {
+        if let Some(index) = self.variable(cursor, Address::root_of(cursor, pointer)) {
             self.variables[index as usize].escapes = true;
         }
     }
 
     fn note_scaffolding(&mut self, cursor: &Cursor<'_>, inst: Inst, pointer: Value) {
-        let variable = self.variable(cursor, Address::of(cursor, pointer).root);
-        self.scaffolding.extend(variable.map(|variable| (variable, inst)));
+        if let Some(variable) = self.variable(cursor, Address::root_of(cursor, pointer)) {
+            self.scaffolding.push((variable, inst));
+        }
     }
 
     #[inline]
@@ -151,7 +154,7 @@ impl<'a> Survey<'a> {
             *next += 1;
         }
         for accesses in self.accesses.chunk_by_mut(|a, b| a.variable == b.variable) {
-            accesses.sort_by_key(|access| access.offset);
+            sort_by_pair(accesses, |access| (access.offset, 0));
         }
     }
 }

@@ -2,56 +2,71 @@
 
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
-use dxil_ir::{Block, Cursor, Flags, Hints, Inst, Op, Type, Value, Values};
+use dxil_ir::analysis::Cfg;
+use dxil_ir::{Block, Body, Cursor, Flags, Hints, Inst, InstData, Op, Type, Value, Values};
 
 use super::Rolled;
 use crate::lower::convergence::is_break_edge;
 use crate::rewrite::{copy_inst, known_target};
 
-#[derive(Default)]
-pub(super) struct Copier {
+pub(super) struct Copier<'a> {
+    cfg: &'a Cfg,
     /// The latest copy of each instruction of the loop.
     values: SecondaryMap<Inst, PackedOption<Value>>,
-    /// This iteration's copy of each block that it reaches.
+    /// This iteration's copy of each block that it reaches. Blocks that only follow each other share one.
     blocks: SecondaryMap<Block, PackedOption<Block>>,
+    /// Where the branch of each such block goes in this iteration, if that is known.
+    decided: SecondaryMap<Block, PackedOption<Block>>,
     is_inside: SecondaryMap<Block, bool>,
+    header: Option<Block>,
+    /// The copy of the header for the next iteration, once something leads there.
+    next_start: Option<Block>,
 }
 
-impl Copier {
-    /// Requires that the loop's values leave it only through the phis of its exits. Those phis, and the copied
-    /// ones, may be left with edges that no longer exist.
+impl<'a> Copier<'a> {
+    pub(super) fn new(cfg: &'a Cfg, body: &Body) -> Self {
+        let (blocks, decided, is_inside, header, next_start) = Default::default();
+        let values = SecondaryMap::with_capacity(body.inst_id_count());
+        Self { cfg, values, blocks, decided, is_inside, header, next_start }
+    }
+
+    /// Requires that the loop's values leave it only through the phis of its exits. The loop stays, unreachable.
     pub(super) fn unroll(&mut self, cursor: &mut Cursor<'_>, rolled: &Rolled) {
-        let header = rolled.blocks[0];
+        let header = *self.header.insert(rolled.blocks[0]);
         rolled.blocks.iter().for_each(|&block| self.is_inside[block] = true);
         let exits = self.exit_edges(cursor, rolled);
         let counters = cursor.body.phis(header);
+        let joins: Vec<Inst> = rolled.blocks[1..].iter().flat_map(|&block| cursor.body.phis(block)).collect();
 
-        let first = cursor.body.layout.create_block();
+        let first = *self.next_start.insert(cursor.body.layout.create_block());
         cursor.body.retarget(cursor.body.terminator(rolled.entry), header, first);
-        let (mut start, mut source, mut last_placed) = (Some(first), rolled.entry, rolled.entry);
+        let (mut source, mut last_placed) = (rolled.entry, rolled.entry);
+        let mut go_to = |cursor: &mut Cursor<'_>, copy| {
+            if !cursor.at_end(copy).body.layout.has_block(copy) {
+                cursor.body.layout.insert_block_after(copy, std::mem::replace(&mut last_placed, copy));
+            }
+        };
         for _ in 0..rolled.trips {
-            let Some(copy) = start.take() else { break };
+            let Some(start) = self.next_start.take() else { break };
             let incoming = counters.iter().filter_map(|&phi| cursor.body.incoming_from(phi, source));
             let incoming: Values = incoming.map(|value| self.translate(value)).collect();
-            counters.iter().zip(incoming).for_each(|(&phi, value)| self.values[phi] = value.into());
+            counters.iter().zip(&incoming).for_each(|(&phi, &value)| self.values[phi] = value.into());
             rolled.blocks.iter().for_each(|&block| self.blocks[block] = None.into());
-            self.blocks[header] = copy.into();
+            self.blocks[header] = start.into();
             for &block in &rolled.blocks {
                 let Some(copy) = self.blocks[block].expand() else { continue };
-                cursor.body.layout.insert_block_after(copy, std::mem::replace(&mut last_placed, copy));
-                self.copy_block(cursor.at_end(copy), block, header, &mut start);
+                go_to(cursor, copy);
+                self.copy_block(cursor, block, copy);
             }
-            self.connect_phis(cursor, rolled, &exits);
+            self.connect_phis(cursor, &joins, &exits);
             source = rolled.latch;
         }
         // The count has shown that nothing gets here, even if folding has not.
-        if let Some(beyond) = start {
-            cursor.body.layout.insert_block_after(beyond, last_placed);
-            cursor.at_end(beyond).insert(Op::Unreachable, Type::VOID, Flags::empty(), &[]);
+        if let Some(beyond) = self.next_start.take() {
+            go_to(cursor, beyond);
+            cursor.insert(Op::Unreachable, Type::VOID, Flags::empty(), &[]);
         }
-        for &block in &rolled.blocks {
-            self.is_inside[block] = false;
-        }
+        rolled.blocks.iter().for_each(|&block| self.is_inside[block] = false);
     }
 
     /// Each phi outside the loop, with the value and source of an edge from inside.
@@ -66,76 +81,94 @@ impl Copier {
         edges.filter(|&(.., source)| self.is_inside[source]).collect()
     }
 
-    fn copy_block(
-        &mut self,
-        cursor: &mut Cursor<'_>,
-        block: Block,
-        header: Block,
-        next_start: &mut Option<Block>,
-    ) {
+    fn copy_block(&mut self, cursor: &mut Cursor<'_>, block: Block, copy: Block) {
         let mut next = cursor.body.layout.first_inst(block);
         while let Some(inst) = next {
             next = cursor.body.layout.next_inst(inst);
-            let mut data = cursor.body[inst];
-            let mut args: Values = cursor.body.operands(inst).map(|arg| self.translate(arg)).collect();
-            if data.op == Op::Phi && block == header {
+            let data = cursor.body[inst];
+            if data.op == Op::Phi && Some(block) == self.header {
                 continue;
-            } else if data.op == Op::Phi {
-                args.clear();
-            } else if data.op.is_terminator() {
-                let condition = if is_break_edge(cursor, block, header) {
-                    Some(Value::TRUE)
-                } else {
-                    args.first().copied()
-                };
-                if args.contains(&header.into()) {
-                    data.hints = Hints::new(data.hints.branch(), None);
-                }
-                if let Some(target) =
-                    condition.and_then(|condition| known_target(cursor, data.op, condition, &args))
-                {
-                    (data.op, data.hints) = (Op::Br, Hints::new(None, data.hints.looping()));
-                    args = Values::from_elem(target.into(), 1);
-                }
-                for arg in &mut args {
-                    let Some(target) = arg.as_block().filter(|&target| self.is_inside[target]) else {
-                        continue;
-                    };
-                    let mut copy = self.blocks[target].expand();
-                    let slot = if target == header { &mut *next_start } else { &mut copy };
-                    *arg = (*slot.get_or_insert_with(|| cursor.body.layout.create_block())).into();
-                    self.blocks[target] = copy.into();
-                }
             }
-            let copy = copy_inst(cursor, data, &args);
-            if copy.as_inst().is_some() {
-                cursor.body.copy_name(inst.into(), copy);
+            let operands = cursor.body.operands(inst).take_while(|_| data.op != Op::Phi);
+            let args: Values = operands.map(|arg| self.translate(arg)).collect();
+            if next.is_none() {
+                return self.copy_terminator(cursor, (block, copy), data, args);
             }
-            self.values[inst] = copy.into();
+            let value = copy_inst(cursor, data, &args);
+            if value.as_inst().is_some() {
+                cursor.body.copy_name(inst.into(), value);
+            }
+            self.values[inst] = value.into();
         }
     }
 
-    fn connect_phis(&self, cursor: &mut Cursor<'_>, rolled: &Rolled, exits: &[(Inst, Value, Block)]) {
-        let edge = |value, source: Block| Some([self.translate(value), self.blocks[source].expand()?.into()]);
-        for &block in rolled.blocks[1..].iter().filter(|&&block| self.blocks[block].is_some()) {
-            for phi in cursor.body.phis(block) {
-                let args: Values = cursor
-                    .body
-                    .incoming(phi)
-                    .filter_map(|(value, source)| edge(value, source))
-                    .flatten()
-                    .collect();
-                self.translate(phi.into())
-                    .as_inst()
-                    .into_iter()
-                    .for_each(|copy| cursor.body.set_args(copy, &args));
+    fn copy_terminator(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+        (block, copy): (Block, Block),
+        mut data: InstData,
+        mut args: Values,
+    ) {
+        let breaks = self.header.is_some_and(|header| is_break_edge(cursor, block, header));
+        if args.iter().any(|arg| self.header.is_some() && arg.as_block() == self.header) {
+            data.hints = Hints::new(data.hints.branch(), None);
+        }
+        let decided = match args.first() {
+            Some(target) if data.op == Op::Br => target.as_block(),
+            Some(&condition) => {
+                known_target(cursor, data.op, if breaks { Value::TRUE } else { condition }, &args)
             }
+            None => None,
+        };
+        self.decided[block] = decided.into();
+        if let Some(target) = decided {
+            let has_phis = || {
+                cursor.body.layout.first_inst(target).is_some_and(|first| cursor.body[first].op == Op::Phi)
+            };
+            if decided == self.header {
+                self.next_start = Some(copy);
+                return;
+            } else if self.is_inside[target] && self.cfg.predecessors(target).len() == 1 && !has_phis() {
+                self.blocks[target] = copy.into();
+                return;
+            }
+            (data.op, data.hints) = (Op::Br, Hints::new(None, data.hints.looping()));
+            args = Values::from_elem(target.into(), 1);
+        }
+        for arg in &mut args {
+            let Some(target) = arg.as_block().filter(|&target| self.is_inside[target]) else { continue };
+            let mut known = self.blocks[target].expand();
+            let slot = if Some(target) == self.header { &mut self.next_start } else { &mut known };
+            *arg = (*slot.get_or_insert_with(|| cursor.body.layout.create_block())).into();
+            self.blocks[target] = known.into();
+        }
+        copy_inst(cursor, data, &args);
+    }
+
+    /// Gives this iteration's edges to the copies of the phis in `joins`, and to those of the `exits`.
+    fn connect_phis(&self, cursor: &mut Cursor<'_>, joins: &[Inst], exits: &[(Inst, Value, Block)]) {
+        let edge = |body: &Body, phi, value, source: Block| {
+            let is_taken =
+                self.decided[source].expand().is_none_or(|target| body.layout.block_of(phi) == Some(target));
+            Some([self.translate(value), self.blocks[source].expand().filter(|_| is_taken)?.into()])
+        };
+        for &phi in joins {
+            let is_reached =
+                cursor.body.layout.block_of(phi).is_some_and(|block| self.blocks[block].is_some());
+            let Some(copy) = self.translate(phi.into()).as_inst().filter(|_| is_reached) else { continue };
+            let edges =
+                cursor.body.incoming(phi).filter_map(|(value, source)| edge(cursor.body, phi, value, source));
+            let args: Values = edges.flatten().collect();
+            cursor.body.set_args(copy, &args);
         }
         for &(phi, value, source) in exits {
-            edge(value, source).into_iter().for_each(|edge| cursor.body.push_args(phi, edge));
+            edge(cursor.body, phi, value, source)
+                .into_iter()
+                .for_each(|edge| cursor.body.push_args(phi, edge));
         }
     }
 
+    #[inline]
     fn translate(&self, value: Value) -> Value {
         value.as_inst().and_then(|inst| self.values[inst].expand()).unwrap_or(value)
     }

@@ -19,7 +19,7 @@ mod trips;
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
 use dxil_ir::analysis::{Cfg, Dominators};
-use dxil_ir::{Block, Cursor, Kinds, LoopHint, Module, Op, Result, limits};
+use dxil_ir::{Block, Cursor, Inst, Kinds, LoopHint, Module, Op, Result, limits, sort_by_pair};
 
 use super::{dce, early_cse, simplify_cfg};
 use crate::Context;
@@ -81,6 +81,7 @@ fn round(cursor: &mut Cursor<'_>, budget: &mut usize) -> Result<bool> {
         owners: SecondaryMap::new(),
         funnels: vec![],
     };
+    let allowed = *budget;
     let chosen: Vec<Rolled> =
         loops.outermost_first().filter_map(|id| planner.plan(cursor, id, budget)).collect();
     if chosen.is_empty() {
@@ -96,7 +97,8 @@ fn round(cursor: &mut Cursor<'_>, budget: &mut usize) -> Result<bool> {
             .block_of(value)
             .is_some_and(|home| owners[home].is_some() && owners[home] != owners[used_in])
     });
-    let mut copier = copies::Copier::default();
+    cursor.body.reserve(allowed - *budget);
+    let mut copier = copies::Copier::new(&cfg, cursor.body);
     chosen.iter().for_each(|rolled| copier.unroll(cursor, rolled));
     let cfg = reachable_cfg(cursor.body);
     trim_phis(cursor.body, &cfg);
@@ -129,12 +131,9 @@ impl Planner<'_> {
             sources.partition(|&&source| self.loops.contains(id, source));
         let hint =
             latches.iter().find_map(|&latch| cursor.body[cursor.body.terminator(latch)].hints.looping());
-        let most_trips = match hint {
-            Some(LoopHint::Unroll) => *budget / OVERHEAD,
-            Some(LoopHint::UnrollBy(count)) => count as usize + 1,
-            None if self.loops.is_innermost(id) => UNASKED_TRIPS,
-            _ => return None,
-        };
+        if hint == Some(LoopHint::Keep) || hint.is_none() && !self.loops.is_innermost(id) {
+            return None;
+        }
         let is_preheader = |block| cursor.body[cursor.body.terminator(block)].op == Op::Br;
         let (entry, latch) = match (&*entries, &*latches) {
             (&[entry], &[latch]) if is_preheader(entry) => (entry, latch),
@@ -144,38 +143,47 @@ impl Planner<'_> {
                 return None;
             }
         };
+        // A loop that tests first runs its header once more than its body.
+        let extra = usize::from(cursor.body[cursor.body.terminator(latch)].op != Op::CondBr);
+        let most_trips = match hint {
+            Some(LoopHint::UnrollBy(count)) => count as usize + 1,
+            Some(_) => *budget / OVERHEAD,
+            None => UNASKED_TRIPS.min(paying_iterations(cursor, &self.blocks_of(id)) + extra),
+        };
         let trips = trips::count(cursor, self.dominators, self.loops, id, [entry, latch], most_trips)?;
         let blocks = self.blocks_of(id);
-        let insts = || blocks.iter().flat_map(|&block| cursor.body.layout.block_insts(block));
-        let size = insts().count();
-        // A loop that tests first runs its header once more than its body.
-        let tests_first = !matches!(cursor.body[cursor.body.terminator(latch)].op, Op::CondBr);
-        let unrolled = size.saturating_sub(OVERHEAD).max(1) * (trips - usize::from(tests_first));
-        let indexes_local = |inst| {
-            let address = accessed(cursor, inst).map(|(pointer, _)| Address::of(cursor, pointer));
-            address.is_some_and(|at| {
-                at.offset.known().is_none() && matches!(cursor.def(at.root), Some((_, Op::Alloca(..))))
-            })
-        };
-        let pays = hint.is_some()
-            || unrolled <= size + OVERHEAD
-            || unrolled <= ARRAY_BUDGET && insts().any(indexes_local);
-        *budget = budget.checked_sub(size * trips).filter(|_| pays)?;
+        *budget = budget.checked_sub(insts_of(cursor, &blocks).count() * trips)?;
         blocks.iter().for_each(|&block| self.owners[block] = id.into());
         Some(Rolled { entry, latch, blocks, trips })
     }
 
     fn blocks_of(&self, id: Loop) -> Vec<Block> {
         let header = self.loops.header(id);
-        let mut found: hashbrown::HashSet<Block> = [header].into();
-        let mut pending = self.cfg.back_edges(header).to_vec();
-        while let Some(block) = pending.pop() {
-            if self.loops.contains(id, block) && found.insert(block) {
-                pending.extend(self.cfg.predecessors(block));
-            }
+        let (mut blocks, mut next) = (vec![header], 0);
+        let mut found = hashbrown::HashSet::<Block>::from([header]);
+        while let Some(&block) = blocks.get(next) {
+            let sources = self.cfg.predecessors(block).iter().copied();
+            blocks.extend(sources.filter(|&source| self.loops.contains(id, source) && found.insert(source)));
+            next += 1;
         }
-        let mut blocks: Vec<Block> = found.into_iter().collect();
-        blocks.sort_unstable_by_key(|&block| self.cfg.rank(block));
+        sort_by_pair(&mut blocks, |&block| (self.cfg.rank(block) as i64, 0));
         blocks
     }
+}
+
+fn insts_of(cursor: &Cursor<'_>, blocks: &[Block]) -> impl Iterator<Item = Inst> {
+    blocks.iter().flat_map(|&block| cursor.body.layout.block_insts(block))
+}
+
+/// The most iterations for which it pays to unroll a loop that has not asked.
+fn paying_iterations(cursor: &Cursor<'_>, blocks: &[Block]) -> usize {
+    let size = insts_of(cursor, blocks).count();
+    let indexes_local = |inst| {
+        let address = accessed(cursor, inst).map(|(pointer, _)| Address::of(cursor, pointer));
+        address.is_some_and(|at| {
+            at.offset.known().is_none() && matches!(cursor.def(at.root), Some((_, Op::Alloca(..))))
+        })
+    };
+    let frees_array = cursor.body.may_have(Kinds::VARIABLE) && insts_of(cursor, blocks).any(indexes_local);
+    (size + OVERHEAD).max(if frees_array { ARRAY_BUDGET } else { 0 }) / size.saturating_sub(OVERHEAD).max(1)
 }

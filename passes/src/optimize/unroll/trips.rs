@@ -1,7 +1,7 @@
 //! Counts a loop's iterations, by running the part of it that is constant.
 
 use dxil_ir::analysis::Dominators;
-use dxil_ir::{Block, Cursor, Inst, Op, Value, Values};
+use dxil_ir::{Block, Cursor, Inst, Op, Value};
 use smallvec::SmallVec;
 
 use crate::analysis::{Loop, Loops};
@@ -59,7 +59,9 @@ fn evaluate(cursor: &mut Cursor<'_>, counters: &Counters, value: Value, depth: u
         return counters.iter().find(|&&(phi, _)| phi == inst).map(|&(_, value)| value);
     }
     let depth = depth.checked_sub(1)?;
-    let args = cursor.body.args(inst).into_iter().map(|arg| evaluate(cursor, counters, arg, depth));
-    let args: Values = args.collect::<Option<_>>()?;
+    let mut args = cursor.body.args(inst);
+    for arg in &mut args {
+        *arg = evaluate(cursor, counters, *arg, depth)?;
+    }
     cursor.evaluate(op, cursor.body[inst].ty, &args).filter(|&result| cursor.bits(result).is_some())
 }
