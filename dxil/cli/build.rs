@@ -1,4 +1,4 @@
-//! Links a release build for Linux so that it starts quickly: a small shader takes less time than loading does.
+//! On Linux, links the command so that it starts quickly: a small shader takes less time than loading does.
 
 use std::env::var;
 use std::path::Path;
@@ -8,7 +8,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=rare-code.ld");
     let is_native_linux = var("TARGET")? == var("HOST")? && var("TARGET")?.ends_with("-linux-gnu");
     let has_own_flags = !var("CARGO_ENCODED_RUSTFLAGS")?.is_empty() || var("RUSTC_LINKER").is_ok();
-    if var("PROFILE")? != "release" || !is_native_linux || has_own_flags {
+    if !is_native_linux || has_own_flags {
         return Ok(());
     }
     let flags = [

@@ -1,8 +1,8 @@
-//! From an input file to a module. [`Input::module`] is where a source language is chosen.
+//! From an input file, in any of the source languages, to a module.
 
-use std::borrow::Cow;
 use std::path::Path;
 
+use clap::ValueEnum;
 use dxil::ir::Module;
 use dxil::{Compiler, Error};
 #[cfg(feature = "naga")]
@@ -13,10 +13,26 @@ use crate::settings::Settings;
 use crate::shading;
 use crate::{files, report};
 
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Language {
+    Ir,
+    Wgsl,
+    Spirv,
+}
+
+impl Language {
+    fn of(path: &Path) -> Self {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("wgsl") => Self::Wgsl,
+            Some("spv") => Self::Spirv,
+            _ => Self::Ir,
+        }
+    }
+}
+
 pub struct Input<'a> {
     path: &'a Path,
     bytes: Vec<u8>,
-    #[cfg_attr(not(feature = "naga"), expect(dead_code))]
     settings: &'a Settings,
 }
 
@@ -31,31 +47,36 @@ impl<'a> Input<'a> {
         compiler: &mut Compiler,
         work: impl FnOnce(&mut Compiler, Module) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let text = self.text();
-        let outcome =
-            report::catch_crash(|| self.module(compiler, &text).and_then(|module| work(compiler, module)));
+        let language = self.settings.language.unwrap_or_else(|| Language::of(self.path));
+        // UTF-8, unless a byte-order mark says otherwise.
+        let text = (language != Language::Spirv).then(|| encoding_rs::UTF_8.decode(&self.bytes).0);
+        let outcome = report::catch_crash(|| {
+            let module = self.module(compiler, language, text.as_deref().unwrap_or_default())?;
+            work(compiler, module)
+        });
         outcome.map_err(|error| {
-            let error = if self.has_extension("spv") { error } else { error.in_source(&text) };
+            let error = if let Some(text) = &text { error.in_source(text) } else { error };
             error.in_file(files::input_name(self.path))
         })
     }
 
-    fn module(&self, compiler: &Compiler, text: &str) -> Result<Module, Error> {
-        #[cfg(feature = "naga")]
-        if self.has_extension("wgsl") {
-            return Ok(shading::translate(|| Source::from_wgsl(text), self.settings)?);
-        } else if self.has_extension("spv") {
-            return Ok(shading::translate(|| Source::from_spirv(&self.bytes), self.settings)?);
+    #[cfg(feature = "naga")]
+    fn module(&self, compiler: &Compiler, language: Language, text: &str) -> Result<Module, Error> {
+        match language {
+            Language::Ir if self.settings.shading.any() => Err(report::refusal(
+                "`--override` and `--bind` are for WGSL and SPIR-V, but this is read as IR",
+            )),
+            Language::Ir => compiler.parse(text),
+            Language::Wgsl => Ok(shading::translate(|| Source::from_wgsl(text), self.settings)?),
+            Language::Spirv => Ok(shading::translate(|| Source::from_spirv(&self.bytes), self.settings)?),
         }
-        compiler.parse(text)
     }
 
-    fn has_extension(&self, wanted: &str) -> bool {
-        self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
-    }
-
-    /// UTF-8, unless a byte-order mark says otherwise.
-    fn text(&self) -> Cow<'_, str> {
-        encoding_rs::UTF_8.decode(&self.bytes).0
+    #[cfg(not(feature = "naga"))]
+    fn module(&self, compiler: &Compiler, language: Language, text: &str) -> Result<Module, Error> {
+        match language {
+            Language::Ir => compiler.parse(text),
+            _ => Err(report::refusal("this dxilc was built without its `naga` feature, so it reads only IR")),
+        }
     }
 }

@@ -14,7 +14,7 @@ use crate::trace::{self, Tracer};
 const EXAMPLES: &str = "\
 Examples:
   dxilc opt blur.ll                              Verify the IR, and print it
-  dxilc opt blur.ll --passes early-cse,dxil-op-lower -T cs_6_6";
+  dxilc opt blur.ll --passes inline,sroa,early-cse";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

@@ -4,8 +4,13 @@ use dxil::Options;
 use dxil::ir::Target;
 use dxil::passes::OptLevel;
 
+use crate::input::Language;
+
 #[derive(clap::Args, Default)]
 pub struct Settings {
+    /// What the inputs are written in [default: by their extension, .wgsl or .spv, or else ir]
+    #[arg(short = 'x', long, value_name = "NAME")]
+    pub language: Option<Language>,
     /// The stage and shader model, such as cs_6_6, in place of the module's own
     #[arg(short = 'T', long, value_name = "PROFILE")]
     target: Option<Target>,

@@ -20,6 +20,12 @@ pub struct Args {
     bind: Vec<(ResourceBinding, BindTarget)>,
 }
 
+impl Args {
+    pub fn any(&self) -> bool {
+        !self.overrides.is_empty() || !self.bind.is_empty()
+    }
+}
+
 /// naga recurses on each `else if` and each term of a sum. Only the part of this that is used costs memory.
 const STACK_BYTES: usize = 512 << 20;
 

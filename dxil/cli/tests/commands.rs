@@ -47,7 +47,7 @@ impl Folder {
     #[track_caller]
     fn pipe(&self, status: i32, words: &str, stdin: &[u8]) -> Output {
         let mut command = Command::new(env!("CARGO_BIN_EXE_dxilc"));
-        command.args(words.split(' ')).current_dir(&self.0).env("NO_COLOR", "1");
+        command.args(words.split(' ')).current_dir(&self.0).env("NO_COLOR", "1").env_remove("RUST_BACKTRACE");
         let mut child =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         child.stdin.take().unwrap().write_all(stdin).unwrap();
@@ -252,6 +252,10 @@ fn wgsl_is_read_however_it_was_saved() {
     folder.write("windows.WGSL", utf16.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
     folder.run(0, "compile plain.wgsl windows.WGSL -E scale --override gain=2.5 --bind 1,2=3,4");
     assert_eq!(folder.read("plain.dxil"), folder.read("windows.dxil"));
+    let piped =
+        folder.pipe(0, "compile - -x wgsl -E scale --override gain=2.5 --bind 1,2=3,4", text.as_bytes());
+    assert_eq!(piped.stdout, folder.read("plain.dxil"));
+    assert!(folder.run(1, "compile scale.ll --bind 0,0=1,1").stderr.contains("are for WGSL and SPIR-V"));
     let listing = folder.run(0, "dis plain.dxil");
     assert!(
         listing.text().contains("u4,space3") && listing.text().contains("2.500000e+00"),

@@ -29,7 +29,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The IR, .wgsl or .spv files to compile, or - for IR on standard input
+    /// The IR, .wgsl or .spv files to compile, or - for standard input
     #[arg(required = true)]
     inputs: Vec<PathBuf>,
     /// Where to write the one output, or - for standard output [default: beside the input]
