@@ -5,6 +5,9 @@ use smallvec::SmallVec;
 use super::{Builder, State, Val};
 use crate::{Flags, Op, Result, Type, TypeData, Value, Values};
 
+/// The most members that are quicker to search for than to remember.
+const SHORT: usize = 16;
+
 /// Vectors, arrays and structs.
 impl Builder {
     /// The vector, array or struct of `members`. A vector also takes vectors, whose lanes follow each other.
@@ -35,6 +38,9 @@ impl Builder {
             }
             let member = state.member_type(ty, known)?;
             Ok(match (known, &state.module.types[ty]) {
+                (Some(known), _) if let Some(members) = state.code.composed.get(&value) => {
+                    members[known as usize]
+                }
                 (Some(known), _) => state.cursor().extract(value, known),
                 (_, TypeData::Vector(..)) => {
                     state.cursor().emit(Op::ExtractElement, member, Flags::empty(), &[value, index])
@@ -123,6 +129,10 @@ impl State {
             self.operand_as(member, self.module.types.member(ty, index).unwrap_or(ty))
         });
         let values = typed.collect::<Result<Values>>()?;
-        Ok(self.cursor().compose(ty, &values))
+        let whole = self.cursor().compose(ty, &values);
+        if values.len() > SHORT {
+            self.code.composed.insert(whole, values);
+        }
+        Ok(whole)
     }
 }

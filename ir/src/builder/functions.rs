@@ -1,7 +1,7 @@
 //! Functions and entry points.
 
 use cranelift_entity::EntityRef;
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 
 use super::control::{Scope, keep_reachable};
 use super::{Builder, State, Val};
@@ -24,6 +24,8 @@ pub(super) struct Code {
     pub(super) result: Type,
     pub(super) scopes: Vec<Scope>,
     pub(super) entry: Option<Entry>,
+    /// The members of each long array that was composed here. The folder would search for each one.
+    pub(super) composed: HashMap<Value, Values>,
 }
 
 /// What an entry point declares about itself.
@@ -53,7 +55,8 @@ impl Code {
         let mut body = Body::new(params.iter().copied());
         let block = body.layout.create_block();
         body.layout.append_block(block);
-        Self { id, body, block, result, scopes: vec![Scope { start: block, token: None }], entry }
+        let scopes = vec![Scope { start: block, token: None }];
+        Self { id, body, block, result, scopes, entry, composed: HashMap::new() }
     }
 }
 

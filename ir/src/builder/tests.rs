@@ -66,6 +66,16 @@ fn a_large_unsigned_number_keeps_its_value() {
 }
 
 #[test]
+fn a_long_array_gives_back_its_members() {
+    let built = shader(|b| {
+        let members: Vec<Val> = (1..=100).map(|number| b.add(b.thread_index(), number)).collect();
+        let array = b.compose(b.array_type(Type::I32, 100), members.iter().copied());
+        assert_eq!(Vec::from_iter((0..100).map(|index| b.extract(array, index))), members);
+    });
+    built.unwrap();
+}
+
+#[test]
 fn the_first_error_is_kept_with_its_position() {
     let error = shader(|b| {
         b.set_pos(SourcePos::new(7));
