@@ -64,7 +64,8 @@ fn from_archives(sh: &Shell, outside: &Path) -> Result<PathBuf> {
          [dependencies]\ndxil = '{version}'\ndxil-naga = '{version}'\n[patch.crates-io]\n"
     );
     for name in LIBRARIES {
-        cmd!(sh, "tar xzf package/{name}-{version}.crate").quiet().run()?;
+        // With `m`, for the archive's dates are fixed, and Cargo would take an earlier build for this one.
+        cmd!(sh, "tar xzmf package/{name}-{version}.crate").quiet().run()?;
         manifest += &format!("{name}.path = '../{name}-{version}'\n");
     }
     sh.write_file("user/Cargo.toml", manifest)?;
