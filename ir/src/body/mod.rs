@@ -103,6 +103,7 @@ impl Body {
     }
 
     /// A new instruction, which is not placed yet.
+    #[inline]
     pub fn create(&mut self, data: InstData, args: &[Value]) -> Inst {
         self.layout.register_inst();
         self.census.kinds |= data.op.kind();

@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use crate::{
-    BinOp, CastOp, Cursor, DxOp, FloatPredicate, IntPredicate, Op, Type, Value, float_value, low_bits,
-    sign_extend,
+    BinOp, CastOp, ConstData, ConstKind, Cursor, DxOp, FloatPredicate, IntPredicate, Module, Op, Type, Value,
+    float_value, low_bits, sign_extend,
 };
 
 /// Those of `Dot4`.
@@ -19,6 +19,18 @@ struct Scalar {
 }
 
 impl Scalar {
+    #[inline(always)]
+    fn of(module: &Module, value: Value) -> Option<Self> {
+        let &ConstData { ty, ref kind } = &module.constants[value.as_const()?];
+        let bits = match *kind {
+            ConstKind::Bits(bits) => bits,
+            // Any value will do for an undefined operand.
+            ConstKind::Undef | ConstKind::Poison => 0,
+            _ => return None,
+        };
+        Some(Self { bits, ty, width: module.types.bits(ty)? })
+    }
+
     fn signed(self) -> i128 {
         sign_extend(self.bits, self.width)
     }
@@ -50,18 +62,19 @@ impl Cursor<'_> {
 
     fn evaluate_constants(&mut self, op: Op, ty: Type, args: &[Value]) -> Option<Value> {
         self.module.types.bits(ty)?;
-        let scalar = |&arg: &Value| {
-            let ty = self.ty(arg);
-            // Any value will do for an undefined operand.
-            let bits = self.bits(arg).or(self.is_undefined(arg).then_some(0))?;
-            Some(Scalar { bits, ty, width: self.module.types.bits(ty)? })
+        let scalar = |&arg: &Value| Scalar::of(self.module, arg);
+        let (pair, mut many);
+        let operands: &[Scalar] = if let [a, b] = args {
+            pair = [scalar(a)?, scalar(b)?];
+            &pair
+        } else {
+            many = [scalar(args.first()?)?; MOST_OPERANDS];
+            for (operand, arg) in many.iter_mut().zip(args).skip(1) {
+                *operand = scalar(arg)?;
+            }
+            many.get(..args.len())?
         };
-        let mut operands = [Scalar { bits: 0, ty, width: 0 }; MOST_OPERANDS];
-        let operands = operands.get_mut(..args.len())?;
-        for (operand, arg) in operands.iter_mut().zip(args) {
-            *operand = scalar(arg)?;
-        }
-        let result = match (op, &*operands) {
+        let result = match (op, operands) {
             (Op::Binary(op), &[a, b]) => binary(op, a, b),
             (Op::FNeg, &[a]) => Bits(a.bits ^ 1 << (a.width - 1)),
             (Op::Cast(op), &[a]) => cast(op, a, ty)?,

@@ -1,13 +1,12 @@
 //! Interned constants.
 
-use std::hash::BuildHasher;
 use std::ops::Index;
 
-use hashbrown::{DefaultHashBuilder, HashTable};
 use id_arena::Arena;
 use smallvec::SmallVec;
 
 use super::id::arena_id;
+use super::interner::{Interner, ShortHash};
 use crate::{Flags, FuncId, GlobalId, Module, Op, Type, TypeData};
 
 arena_id! {
@@ -63,17 +62,15 @@ const SMALL: usize = 31;
 #[derive(Clone, Debug)]
 pub struct Constants {
     entries: Arena<ConstData, Const>,
-    table: HashTable<Const>,
+    table: Interner,
     /// For each scalar type, its small numbers and then its `undef`, which are most of all lookups. 0 is unknown.
     common: [[u16; SMALL + 1]; Type::PTR.0 as usize],
-    hasher: DefaultHashBuilder,
 }
 
 impl Default for Constants {
     fn default() -> Self {
-        let (entries, table) = (Arena::with_capacity(112), HashTable::with_capacity(112));
-        let mut constants =
-            Self { entries, table, common: Default::default(), hasher: DefaultHashBuilder::default() };
+        let (entries, table) = (Arena::with_capacity(112), Interner::with_capacity(112));
+        let mut constants = Self { entries, table, common: Default::default() };
         for bit in [0, 1] {
             constants.intern(Type::I1, ConstKind::Bits(bit));
         }
@@ -82,16 +79,17 @@ impl Default for Constants {
 }
 
 #[inline]
-fn hash(hasher: &DefaultHashBuilder, data: &ConstData) -> u64 {
+fn hash(table: &Interner, data: &ConstData) -> ShortHash {
     match data.kind {
-        ConstKind::Bits(bits) => hash_number(hasher, data.ty, bits),
-        _ => hasher.hash_one(data),
+        ConstKind::Bits(bits) => hash_number(table, data.ty, bits),
+        ConstKind::Undef => table.hash(data.ty),
+        _ => table.hash(data),
     }
 }
 
 #[inline]
-fn hash_number(hasher: &DefaultHashBuilder, ty: Type, bits: u128) -> u64 {
-    hasher.hash_one((ty, bits as u64 ^ (bits >> 64) as u64))
+fn hash_number(table: &Interner, ty: Type, bits: u128) -> ShortHash {
+    table.hash((ty, bits as u64 ^ (bits >> 64) as u64))
 }
 
 impl Constants {
@@ -134,29 +132,23 @@ impl Constants {
 
     #[inline(never)]
     fn look_up_number(&mut self, ty: Type, bits: u128, slot: usize) -> Const {
-        let code = hash_number(&self.hasher, ty, bits);
+        let code = hash_number(&self.table, ty, bits);
+        let known = self.table.find(code, |known| self[known].ty == ty && self.bits(known) == Some(bits));
         let constant =
-            match self.table.find(code, |&known| self[known].ty == ty && self.bits(known) == Some(bits)) {
-                Some(&known) => known,
-                None => self.insert(code, ConstData { ty, kind: ConstKind::Bits(bits) }),
-            };
+            known.unwrap_or_else(|| self.insert(code, ConstData { ty, kind: ConstKind::Bits(bits) }));
         self.remember(ty, slot, constant)
     }
 
     #[inline(never)]
     fn look_up(&mut self, ty: Type, kind: ConstKind) -> Const {
         let data = ConstData { ty, kind };
-        let code = hash(&self.hasher, &data);
-        match self.table.find(code, |&known| self[known] == data) {
-            Some(&known) => known,
-            None => self.insert(code, data),
-        }
+        let code = hash(&self.table, &data);
+        self.table.find(code, |known| self[known] == data).unwrap_or_else(|| self.insert(code, data))
     }
 
-    fn insert(&mut self, code: u64, data: ConstData) -> Const {
-        let constant = self.entries.alloc(data);
-        self.table.insert_unique(code, constant, |&known| hash(&self.hasher, &self.entries[known]));
-        constant
+    #[inline]
+    fn insert(&mut self, code: ShortHash, data: ConstData) -> Const {
+        self.table.insert(code, self.entries.alloc(data))
     }
 
     /// An id for the address of something that is mentioned before its definition. It is `undef` until then.
@@ -167,8 +159,7 @@ impl Constants {
     /// Gives a [reserved](Self::reserve) constant a value that has not been interned yet.
     pub fn define(&mut self, reserved: Const, kind: ConstKind) {
         self.entries[reserved].kind = kind;
-        let hash_of = |&constant: &Const| hash(&self.hasher, &self.entries[constant]);
-        self.table.insert_unique(hash_of(&reserved), reserved, hash_of);
+        self.table.insert(hash(&self.table, &self.entries[reserved]), reserved);
     }
 
     /// Every constant, each after the constants that it is made of.

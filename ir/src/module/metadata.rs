@@ -1,12 +1,10 @@
 //! Module-level metadata. What an instruction's attachments say lives in its flags and hints instead.
 
-use std::hash::BuildHasher;
-
 use cranelift_entity::EntityRef;
-use hashbrown::{DefaultHashBuilder, HashTable};
 use id_arena::Arena;
 
 use super::id::arena_id;
+use super::interner::Interner;
 use crate::{BranchHint, Const, ConstKind, FuncId, GlobalId, LoopHint, Module, SourcePos, Symbol};
 
 arena_id! {
@@ -58,17 +56,16 @@ pub struct Metadata {
     operands: Vec<Md>,
     /// The value that holds each constant, or `null`. These are most of all metadata, and need no hashing.
     values: Vec<Md>,
-    table: HashTable<Md>,
-    hasher: DefaultHashBuilder,
+    table: Interner,
 }
 
 impl Default for Metadata {
     fn default() -> Self {
         let mut entries = Arena::with_capacity(64);
         entries.alloc(Entry::Null);
-        let (operands, table) = (Vec::with_capacity(128), HashTable::with_capacity(56));
-        let (named, values, hasher) = (Vec::with_capacity(8), Vec::new(), DefaultHashBuilder::default());
-        Self { named, entries, operands, values, table, hasher }
+        let (operands, table) = (Vec::with_capacity(128), Interner::with_capacity(56));
+        let (named, values) = (Vec::with_capacity(8), Vec::new());
+        Self { named, entries, operands, values, table }
     }
 }
 
@@ -111,8 +108,8 @@ impl Metadata {
         if let MdData::Value(constant) = data {
             return self.value(constant);
         }
-        let hash = self.hasher.hash_one(data);
-        if let Some(&md) = self.table.find(hash, |&md| self.get(md) == data) {
+        let hash = self.table.hash(data);
+        if let Some(md) = self.table.find(hash, |md| self.get(md) == data) {
             return md;
         }
         let entry = match data {
@@ -121,11 +118,7 @@ impl Metadata {
             MdData::Value(constant) => Entry::Value(constant),
             MdData::Node(operands) => self.store(operands, SourcePos::NONE),
         };
-        let md = self.entries.alloc(entry);
-        let mut table = std::mem::take(&mut self.table);
-        table.insert_unique(hash, md, |&md| self.hasher.hash_one(self.get(md)));
-        self.table = table;
-        md
+        self.table.insert(hash, self.entries.alloc(entry))
     }
 
     /// `!{operands}`

@@ -2,6 +2,7 @@
 
 mod constants;
 mod id;
+mod interner;
 mod items;
 mod metadata;
 mod sizes;
@@ -12,6 +13,8 @@ mod types;
 use id_arena::Arena;
 
 pub use constants::*;
+#[doc(hidden)]
+pub use interner::{Interner, ShortHash};
 pub use items::*;
 pub use metadata::*;
 pub use sizes::DataLayout;

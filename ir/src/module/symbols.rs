@@ -1,13 +1,11 @@
 //! Interned names.
 
-use std::hash::BuildHasher;
 use std::ops::{Index, Range};
 
-use hashbrown::hash_table::Entry;
-use hashbrown::{DefaultHashBuilder, HashTable};
 use id_arena::Arena;
 
 use super::id::arena_id;
+use super::interner::Interner;
 
 arena_id! {
     /// An interned string.
@@ -30,16 +28,15 @@ impl Default for Symbol {
 pub struct Symbols {
     text: String,
     spans: Arena<Range<usize>, Symbol>,
-    table: HashTable<Symbol>,
-    hasher: DefaultHashBuilder,
+    table: Interner,
 }
 
 impl Default for Symbols {
     fn default() -> Self {
         let mut spans = Arena::with_capacity(56);
         spans.alloc(0..0);
-        let (text, table) = (String::with_capacity(1000), HashTable::with_capacity(56));
-        Self { text, spans, table, hasher: DefaultHashBuilder::default() }
+        let (text, table) = (String::with_capacity(1000), Interner::with_capacity(56));
+        Self { text, spans, table }
     }
 }
 
@@ -63,19 +60,18 @@ impl Symbols {
 
     #[inline(never)]
     fn intern_tail(&mut self, start: usize) -> Symbol {
-        let Self { text, spans, table, hasher } = self;
-        let (bytes, spelling) =
-            (&text.as_bytes()[start..], |symbol: &Symbol| &text.as_bytes()[spans[*symbol].clone()]);
+        let Self { text, spans, table } = self;
+        let bytes = &text.as_bytes()[start..];
         if bytes.is_empty() {
             return Symbol::EMPTY;
         }
-        match table.entry(hasher.hash_one(bytes), |s| spelling(s) == bytes, |s| hasher.hash_one(spelling(s)))
-        {
-            Entry::Vacant(slot) => *slot.insert(spans.alloc(start..text.len())).get(),
-            Entry::Occupied(known) => {
+        let hash = table.hash_bytes(bytes);
+        match table.find(hash, |known| text.as_bytes()[spans[known].clone()] == *bytes) {
+            Some(known) => {
                 text.truncate(start);
-                *known.get()
+                known
             }
+            None => table.insert(hash, spans.alloc(start..text.len())),
         }
     }
 

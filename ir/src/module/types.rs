@@ -1,13 +1,12 @@
 //! Interned types.
 
-use std::hash::BuildHasher;
 use std::ops::Index;
 
-use hashbrown::{DefaultHashBuilder, HashTable};
 use id_arena::Arena;
 use smallvec::SmallVec;
 
 use super::id::arena_id;
+use super::interner::{Interner, ShortHash};
 use super::sizes::{DataLayout, TypeLayout};
 use crate::Symbol;
 
@@ -156,8 +155,7 @@ pub struct Types {
     pub(super) data_layout: DataLayout,
     /// The `%dx.types.Handle` and, by overload, the `ResRet` that nearly every DXIL operation names.
     pub(crate) dx_structs: [Option<Type>; Type::PTR.0 as usize],
-    table: HashTable<Type>,
-    hasher: DefaultHashBuilder,
+    table: Interner,
 }
 
 impl Default for Types {
@@ -166,8 +164,7 @@ impl Default for Types {
             entries: Arena::with_capacity(64),
             data_layout: DataLayout::default(),
             dx_structs: Default::default(),
-            table: HashTable::with_capacity(56),
-            hasher: DefaultHashBuilder::default(),
+            table: Interner::with_capacity(56),
         };
         for data in BUILTIN {
             let layout = types.measure_leaf(&data);
@@ -177,12 +174,12 @@ impl Default for Types {
     }
 }
 
-fn identity_hash(hasher: &DefaultHashBuilder, data: &TypeData) -> u64 {
+fn identity_hash(table: &Interner, data: &TypeData) -> ShortHash {
     match data {
-        TypeData::Struct(StructType { name, .. }) if *name != Symbol::EMPTY => hasher.hash_one(name),
-        TypeData::Vector(element, len) | TypeData::Array(element, len) => hasher.hash_one((element, len)),
-        TypeData::Pointer { pointee, space } => hasher.hash_one((space, pointee.unwrap_or(Type::VOID))),
-        _ => hasher.hash_one(data),
+        TypeData::Struct(StructType { name, .. }) if *name != Symbol::EMPTY => table.hash(name),
+        TypeData::Vector(element, len) | TypeData::Array(element, len) => table.hash((element, len)),
+        TypeData::Pointer { pointee, space } => table.hash((space, pointee.unwrap_or(Type::VOID))),
+        _ => table.hash(data),
     }
 }
 
@@ -199,14 +196,12 @@ impl Types {
         if let Some(ty) = builtin(&data) {
             return ty;
         }
-        let hash = identity_hash(&self.hasher, &data);
-        if let Some(&ty) = self.table.find(hash, |&ty| same_identity(&self[ty], &data)) {
+        let hash = identity_hash(&self.table, &data);
+        if let Some(ty) = self.table.find(hash, |ty| same_identity(&self[ty], &data)) {
             return ty;
         }
         let layout = self.measure(&data);
-        let ty = self.entries.alloc(TypeEntry { data, layout });
-        self.table.insert_unique(hash, ty, |&ty| identity_hash(&self.hasher, &self.entries[ty].data));
-        ty
+        self.table.insert(hash, self.entries.alloc(TypeEntry { data, layout }))
     }
 
     /// The struct called `name`, which is opaque until [`define_struct`](Self::define_struct) is called.

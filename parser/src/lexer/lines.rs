@@ -4,7 +4,6 @@
 
 use dxil_ir::{Align, Op, Type};
 
-use super::keyword::{self, Meaning};
 use super::run::{self, known_type, operand, type_here};
 use super::{Cursor, Lexer, Name, Opcode, Run, RunOperand, Shared, Simple, opcode, scan};
 
@@ -79,11 +78,7 @@ fn instruction(cursor: &mut Cursor<'_>, shared: &Shared, list: &mut Vec<RunOpera
         _ => None,
     };
     let at = cursor.at() as u32;
-    let op = match cursor.eat(b"call") || cursor.eat(b"tail call") {
-        true => opcode::call(),
-        false if let Meaning::Opcode(op) = keyword::meaning(cursor.word())? => op,
-        false => return None,
-    };
+    let op = opcode::at(cursor)?;
     let (op, flags) = opcode::refine(cursor, op)?;
     let mut ty = known_type(cursor, shared)?;
     match op {

@@ -1,7 +1,7 @@
 //! Opcodes, each with the flags and the predicate that follow it.
 
 use cranelift_entity::EntityRef;
-use dxil_ir::{Flags, FloatPredicate, FuncId, IntPredicate, Op, RmwOp};
+use dxil_ir::{Align, Flags, FloatPredicate, FuncId, IntPredicate, Op, RmwOp, Type};
 
 use super::keyword::{self, Meaning};
 use super::{Cursor, Lexer, Opcode, Token};
@@ -9,6 +9,21 @@ use super::{Cursor, Lexer, Opcode, Token};
 /// A call, whose callee comes later.
 pub(super) fn call() -> Op {
     Op::Call(FuncId::new(0))
+}
+
+/// Reads an opcode. The commonest are told without a look at the table.
+#[inline(always)]
+pub(super) fn at(cursor: &mut Cursor<'_>) -> Option<Op> {
+    let (op, len) = match cursor.rest {
+        rest if rest.starts_with(b"load ") => (Op::Load(Align::NONE), 4),
+        rest if rest.starts_with(b"store ") => (Op::Store(Align::NONE), 5),
+        rest if rest.starts_with(b"call ") => (call(), 4),
+        rest if rest.starts_with(b"tail call ") => (call(), 9),
+        rest if rest.starts_with(b"alloca ") => (Op::Alloca(Type::VOID, Align::NONE), 6),
+        _ => return if let Meaning::Opcode(op) = keyword::meaning(cursor.word())? { Some(op) } else { None },
+    };
+    cursor.advance(len);
+    Some(op)
 }
 
 /// The token of `op`, which tells the grammar the syntax of its operands.

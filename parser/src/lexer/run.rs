@@ -103,7 +103,8 @@ pub(super) fn type_here(cursor: &mut Cursor<'_>, shared: &Shared) -> Option<Type
     let (ty, len) = match cursor.rest {
         rest if rest.starts_with(b"i32") => (Type::I32, 3),
         rest if rest.starts_with(b"float") => (Type::F32, 5),
-        [b'p', b't', b'r', b' ', b'%' | b'@' | b'n', ..] => (Type::PTR, 3),
+        rest if rest.starts_with(b"ptr") && !rest.starts_with(b"ptr addr") => (Type::PTR, 3),
+        rest if rest.starts_with(b"void") => (Type::VOID, 4),
         _ => return cursor.optional(|cursor| rare_type(cursor, shared)),
     };
     cursor.advance(len);
@@ -113,16 +114,16 @@ pub(super) fn type_here(cursor: &mut Cursor<'_>, shared: &Shared) -> Option<Type
 #[inline(never)]
 fn rare_type(cursor: &mut Cursor<'_>, shared: &Shared) -> Option<Type> {
     match cursor.peek() {
-        b'p' => match cursor.number_after(b"ptr addrspace(") {
-            Some(space) => cursor.expect(b")").and(shared.pointer(AddressSpace(space))?.get()),
-            None => cursor.expect(b"ptr").map(|()| Type::PTR),
-        },
+        b'p' => {
+            let space = cursor.number_after(b"ptr addrspace(")?;
+            cursor.expect(b")").and(shared.pointer(AddressSpace(space))?.get())
+        }
         b'<' => cursor
             .expect(b"<")
             .and_then(|()| cursor.rest_of_vector())
             .and_then(|(element, len)| shared.vector(element, len)?.get()),
         b'l' => cursor.expect(b"label").map(|()| Type::LABEL),
-        b'v' => cursor.expect(b"void").map(|()| Type::VOID),
+
         b't' if cursor.eat(b"token") => Some(Type::TOKEN),
         b't' | b'%' | b'[' | b'{' => {
             let (ty, len) = shared.spelt_at(*cursor)?;

@@ -82,7 +82,16 @@ pub fn callee(lex: &mut Lexer<'_>) -> Token {
 /// Whether `text` starts with `@`, the name of a [dropped](Token::DroppedCallee) intrinsic, and `(`.
 #[inline]
 pub fn is_dropped(text: &[u8]) -> bool {
-    let names: [&[u8]; 4] = [b"dbg.", b"experimental.noalias.scope.decl(", b"donothing(", b"sideeffect("];
+    // clang puts `trap` before the `unreachable` of a function that can end without returning a value.
+    let names: [&[u8]; 7] = [
+        b"dbg.",
+        b"experimental.noalias.scope.decl(",
+        b"donothing(",
+        b"sideeffect(",
+        b"invariant.start",
+        b"invariant.end",
+        b"trap(",
+    ];
     text.strip_prefix(b"@llvm.").is_some_and(|name| names.iter().any(|dropped| name.starts_with(dropped)))
 }
 

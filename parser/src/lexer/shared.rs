@@ -1,11 +1,8 @@
 //! What the lexer and the reader hand each other besides tokens.
 
+use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
+use dxil_ir::{AddressSpace, Interner, Type};
 use std::cell::{Cell, Ref, RefCell};
-use std::hash::BuildHasher;
-
-use cranelift_entity::EntityRef;
-use dxil_ir::{AddressSpace, Type};
-use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::{Cursor, Parts, Run, Span};
 
@@ -18,12 +15,15 @@ pub(crate) struct Shared {
     /// By address space.
     pointers: [Cell<Option<Type>>; 4],
     /// Structs, arrays and target types, with their spellings.
-    spelt: RefCell<HashTable<(Span, Type)>>,
-    hasher: DefaultHashBuilder,
+    spelt: RefCell<(Interner, PrimaryMap<Spelling, (Span, Type)>)>,
     /// The parser looks one token ahead, so two runs can be waiting.
     runs: [RefCell<Parts>; 2],
     latest: Cell<Run>,
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Spelling(u32);
+entity_impl!(Spelling);
 
 impl Shared {
     #[inline]
@@ -39,23 +39,28 @@ impl Shared {
     /// Notes that the `span` of `text` spells `ty`.
     pub fn note_spelling(&self, text: &str, span: Span, ty: Type) {
         const TYPICAL: usize = 14;
-        let (text, table) = (text.as_bytes(), &mut *self.spelt.borrow_mut());
-        let spelling = |&(span, _): &(Span, Type)| &text[span.range()];
-        let (new, hash) = (&text[span.range()], |known: &_| self.hasher.hash_one(spelling(known)));
-        table.reserve(if table.is_empty() { TYPICAL } else { 1 }, hash);
-        table.entry(self.hasher.hash_one(new), |known| spelling(known) == new, hash).insert((span, ty));
+        let (text, (table, all)) = (text.as_bytes(), &mut *self.spelt.borrow_mut());
+        if all.is_empty() {
+            table.reset(TYPICAL);
+            all.reserve(TYPICAL);
+        }
+        let hash = table.hash_bytes(&text[span.range()]);
+        match table.find(hash, |known: Spelling| text[all[known].0.range()] == text[span.range()]) {
+            Some(known) => all[known].1 = ty,
+            None => _ = table.insert(hash, all.push((span, ty))),
+        }
     }
 
     /// For when spellings change their meaning.
     pub fn forget_spellings(&self) {
-        self.spelt.borrow_mut().clear();
+        self.spelt.take();
     }
 
     /// The noted type at the `cursor`, and the length of its spelling.
     pub(super) fn spelt_at(&self, cursor: Cursor<'_>) -> Option<(Type, usize)> {
-        let (spelling, table) = (cursor.type_spelling()?, self.spelt.borrow());
-        let is_same = |&(span, _): &(Span, Type)| cursor.text.get(span.range()) == Some(spelling);
-        table.find(self.hasher.hash_one(spelling), is_same).map(|&(_, ty)| (ty, spelling.len()))
+        let (spelling, (table, all)) = (cursor.type_spelling()?, &*self.spelt.borrow());
+        let is_same = |known: Spelling| cursor.text.get(all[known].0.range()) == Some(spelling);
+        table.find(table.hash_bytes(spelling), is_same).map(|known| (all[known].1, spelling.len()))
     }
 
     /// Makes a run of what `scan` reads, if that succeeds.

@@ -40,10 +40,9 @@ pub(super) struct State<'a> {
 
 impl<'a> State<'a> {
     pub fn new(text: &'a str) -> Self {
-        const TYPICAL: usize = 28;
-        let mut indices = Scope::new(text);
-        indices.reserve(TYPICAL);
-        Self { indices, all: Vec::with_capacity(TYPICAL), signature: None }
+        let (mut indices, typical) = (Scope::new(text), (text.len() / 512).clamp(14, 112));
+        indices.reset(typical);
+        Self { indices, all: Vec::with_capacity(typical), signature: None }
     }
 }
 

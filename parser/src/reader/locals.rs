@@ -26,6 +26,8 @@ pub(super) struct State<'a> {
     /// Each name that was used before its definition. An unplaced instruction or block stands in for it.
     forward: Vec<(u32, Name, Value)>,
     unresolved: usize,
+    /// How far the text has been searched for the ends of bodies.
+    counted_up_to: u32,
 }
 
 impl<'a> State<'a> {
@@ -41,6 +43,7 @@ impl<'a> State<'a> {
             next_number,
             forward,
             unresolved,
+            counted_up_to: 0,
         }
     }
 }
@@ -48,32 +51,45 @@ impl<'a> State<'a> {
 impl Reader<'_> {
     /// `head` and `group` are the qualifiers that came as part of other tokens.
     pub fn begin_body(&mut self, head: (Linkage, Attributes), at: u32, group: Option<u32>) -> Result<()> {
-        const BYTES_PER_INSTRUCTION: usize = 40;
         group.inspect(|&group| self.qualifiers.add(Qualifier::Group(group)));
         let id = self.add_function()?;
         if head.0 != Linkage::default() {
             let function = &mut self.module.functions[id];
             (function.linkage, function.attributes) = (head.0, function.attributes | head.1);
         }
-        let bytes = memchr::memchr(b'}', &self.text.as_bytes()[at as usize..]).unwrap_or(0);
-        let instructions = (bytes / BYTES_PER_INSTRUCTION + 4).min(limits::FUNCTION_INSTRUCTIONS);
+        let instructions = self.count_lines(at).min(limits::FUNCTION_INSTRUCTIONS);
 
         let function = &mut self.function;
         self.module.functions[id].params.iter().for_each(|param| function.body.params.push(param.ty));
         // Lowering makes about as many again in an entry point, which is the one function of most modules.
         function.body.reserve(if self.module.functions.len() == 1 {
-            2 * instructions + 32
+            instructions + instructions.min(512) + 32
         } else {
             instructions
         });
-        function.values.clear();
-        function.values.reserve(instructions / 2);
+        function.values.reset(instructions);
         (function.id, function.last, function.next_number) = (Some(id), None, 0);
         for index in 0..self.function.param_names.len() {
             let (at, name) = self.function.param_names[index];
             self.define_value(at, name.unwrap_or(self.next_number()), Value::param(index as u32))?;
         }
         Ok(())
+    }
+
+    /// About how many lines the body that starts `at` has, to size its tables.
+    fn count_lines(&mut self, at: u32) -> usize {
+        let Some(rest) =
+            self.text.as_bytes().get(at as usize..).filter(|_| at >= self.function.counted_up_to)
+        else {
+            return 0;
+        };
+        let end = memchr::memchr_iter(b'}', rest).find(|&brace| rest[..brace].ends_with(b"\n"));
+        self.function.counted_up_to = at + end.unwrap_or(rest.len()) as u32;
+        // Counting pays only where a wrong guess would mean copying large tables.
+        match end.unwrap_or(0) {
+            end @ ..8192 => end / 40 + 2,
+            end => memchr::memchr_iter(b'\n', &rest[..end]).count().min(end / 8),
+        }
     }
 
     pub fn end_body(&mut self, at: u32) -> Result<()> {

@@ -1,55 +1,99 @@
 //! A table from names to what they stand for.
 
-use std::hash::{Hash, Hasher};
+use cranelift_entity::{PrimaryMap, entity_impl};
+use dxil_ir::Interner;
 
-use hashbrown::HashMap;
-
-use crate::lexer::Name;
+use crate::lexer::{Name, Span};
 
 /// A slot for every name, at its default until it is set. Numbers index a vector, and so are not hashed.
 pub(super) struct Scope<'a, T> {
     text: &'a [u8],
-    named: HashMap<Spelling<'a>, T>,
+    table: Interner,
+    hashed: PrimaryMap<Position, (Key, T)>,
     /// Slots of an earlier generation count as unset, which makes clearing free.
     numbered: Vec<(u32, T)>,
     generation: u32,
-    /// Numbers too large for a text of this length to use densely.
-    sparse: HashMap<u32, T>,
 }
 
-/// A name, which hashes in one step where a slice takes two.
-#[derive(PartialEq, Eq)]
-struct Spelling<'a>(&'a [u8]);
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Position(u32);
+entity_impl!(Position);
 
-impl Hash for Spelling<'_> {
-    #[inline]
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write(self.0);
+/// A name, whose first bytes are at hand. For most names, those are all.
+#[derive(Clone, Copy)]
+struct Key {
+    start: [u64; 2],
+    span: Span,
+}
+
+const KEY_BYTES: usize = 16;
+
+impl Key {
+    #[inline(always)]
+    fn new(text: &[u8], span: Span) -> Self {
+        let (rest, len) = (&text[span.start as usize..], span.range().len());
+        let bytes = rest.first_chunk().copied().unwrap_or_else(|| padded(rest));
+        let start = u128::from_le_bytes(bytes) & dxil_ir::low_bits(8 * len.min(KEY_BYTES) as u32);
+        Self { start: [start as u64, (start >> 64) as u64], span }
     }
+}
+
+#[cold]
+fn padded(bytes: &[u8]) -> [u8; KEY_BYTES] {
+    std::array::from_fn(|index| bytes.get(index).copied().unwrap_or(0))
 }
 
 impl<'a, T: Copy + Default> Scope<'a, T> {
     pub fn new(text: &'a str) -> Self {
-        let (named, sparse) = Default::default();
-        Self { text: text.as_bytes(), named, numbered: Vec::new(), generation: 0, sparse }
+        let (table, hashed, numbered) = Default::default();
+        Self { text: text.as_bytes(), table, hashed, numbered, generation: 0 }
     }
 
-    /// Makes room for `names` more names.
-    pub fn reserve(&mut self, names: usize) {
-        self.named.reserve(names);
+    /// Forgets every name, and makes room for `count`.
+    pub fn reset(&mut self, count: usize) {
+        self.generation += 1;
+        self.table.reset(count);
+        self.hashed.clear();
+        self.hashed.reserve(count);
     }
 
     #[inline(always)]
     pub fn slot(&mut self, name: Name) -> &mut T {
         match name {
             Name::Number(number) => self.numbered(number),
-            Name::Text(span) => self.named(&self.text[span.range()]),
+            Name::Text(span) => self.named(span),
         }
     }
 
     #[inline(never)]
-    fn named(&mut self, name: &'a [u8]) -> &mut T {
-        self.named.entry(Spelling(name)).or_default()
+    fn named(&mut self, span: Span) -> &mut T {
+        self.hashed(Key::new(self.text, span))
+    }
+
+    /// A number that is too large for the vector. No name is empty and yet has bytes.
+    #[cold]
+    fn sparse(&mut self, number: u32) -> &mut T {
+        self.hashed(Key { start: [number.into(), u64::MAX], span: Span::default() })
+    }
+
+    #[inline(always)]
+    fn hashed(&mut self, key: Key) -> &mut T {
+        let (text, len) = (self.text, key.span.range().len());
+        let hash = match len {
+            ..=KEY_BYTES => self.table.hash((key.start[0], key.start[1])),
+            _ => self.table.hash_bytes(&text[key.span.range()]),
+        };
+        let is_same = |known: Position| {
+            let Key { start, span } = self.hashed[known].0;
+            start == key.start
+                && (span.end - span.start) as usize == len
+                && (len <= KEY_BYTES || text[span.range()] == text[key.span.range()])
+        };
+        let position = self
+            .table
+            .find(hash, is_same)
+            .unwrap_or_else(|| self.table.insert(hash, self.hashed.push((key, T::default()))));
+        &mut self.hashed[position].1
     }
 
     #[inline(always)]
@@ -65,7 +109,7 @@ impl<'a, T: Copy + Default> Scope<'a, T> {
         &mut slot.1
     }
 
-    /// Makes room for `index`, unless that is too large.
+    /// Makes room for `index`, unless that is too large for a text of this length to use densely.
     #[cold]
     fn grow(&mut self, index: usize) -> bool {
         let most = self.text.len() / 8;
@@ -73,22 +117,5 @@ impl<'a, T: Copy + Default> Scope<'a, T> {
             self.numbered.resize((2 * index + 32).min(most + 1), Default::default());
         }
         index <= most
-    }
-
-    #[cold]
-    fn sparse(&mut self, number: u32) -> &mut T {
-        self.sparse.entry(number).or_default()
-    }
-
-    pub fn clear(&mut self) {
-        self.generation += 1;
-        if !self.sparse.is_empty() {
-            self.sparse = HashMap::new();
-        }
-        // Clearing takes time for the whole capacity, which one large function must not charge to all others.
-        self.named.clear();
-        if self.named.capacity() > 2048 {
-            self.named.shrink_to(1024);
-        }
     }
 }

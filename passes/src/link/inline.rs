@@ -188,8 +188,12 @@ impl<'s> Copier<'s, '_> {
         let entry = body.layout.create_block();
         body.layout.append_block(entry);
         let params: Values = (0..body.params.len() as u32).map(Value::param).collect();
-        let mut copier =
-            Copier { cursor: Cursor::new(module, &mut body), sources, copies: vec![], callers: vec![] };
+        let mut copier = Copier {
+            cursor: Cursor::new(module, &mut body),
+            sources,
+            copies: Vec::with_capacity(256),
+            callers: Vec::with_capacity(8),
+        };
         copier.cursor.at_end(entry);
         if let Some(source) = &sources[root.index()] {
             let frame = copier.enter(source, &params, None);
@@ -214,9 +218,10 @@ impl<'s> Copier<'s, '_> {
     }
 
     fn copy_all(&mut self, mut frame: Frame<'s>) {
+        let mut args = Vec::with_capacity(16);
         loop {
             if let Some(inst) = frame.next {
-                match self.copy(&mut frame, inst) {
+                match self.copy(&mut frame, inst, &mut args) {
                     Some(callee) => self.callers.push(std::mem::replace(&mut frame, callee)),
                     None => frame.next = frame.source.body.layout.next_inst(inst),
                 }
@@ -242,8 +247,8 @@ impl<'s> Copier<'s, '_> {
         }
     }
 
-    /// Copies `inst`, or returns the frame of the function that it calls.
-    fn copy(&mut self, frame: &mut Frame<'s>, inst: Inst) -> Option<Frame<'s>> {
+    /// Copies `inst`, or returns the frame of the function that it calls. `args` is only a buffer.
+    fn copy(&mut self, frame: &mut Frame<'s>, inst: Inst, args: &mut Vec<Value>) -> Option<Frame<'s>> {
         let body = &frame.source.body;
         let data = body[inst];
         let stored = if data.op == Op::Phi { &[] } else { body.stored_args(inst) };
@@ -260,21 +265,22 @@ impl<'s> Copier<'s, '_> {
             }
             _ => {}
         }
-        let mut args: Values = stored.iter().map(|&arg| self.translate(frame, arg)).collect();
+        args.clear();
+        args.extend(stored.iter().map(|&arg| self.translate(frame, arg)));
         let copy = match (data.op, frame.token) {
             (Op::Call(callee), _) if let Some(source) = &self.sources[callee.index()] => {
                 let token = body.token(inst).and_then(|_| args.pop());
                 self.cursor.pos = data.pos;
-                self.copy_byval_arguments(callee, &mut args);
-                return Some(self.enter(source, &args, token));
+                self.copy_byval_arguments(callee, args);
+                return Some(self.enter(source, args, token));
             }
             (Op::Ret, _) if !self.callers.is_empty() => {
                 frame.returns.push((args.pop(), self.current_block()));
                 return None;
             }
             (Op::Intrinsic(Intrinsic::ConvergenceEntry), Some(token)) => token,
-            (Op::Alloca(..), _) => self.cursor.excursion(|cursor| copy_inst(cursor.at_entry(), data, &args)),
-            _ => copy_inst(&mut self.cursor, data, &args),
+            (Op::Alloca(..), _) => self.cursor.excursion(|cursor| copy_inst(cursor.at_entry(), data, args)),
+            _ => copy_inst(&mut self.cursor, data, args),
         };
         self.record(frame, inst.into(), copy);
         None

@@ -11,16 +11,13 @@
 //! %c = add i32 %x, 1
 //! ```
 
-use std::hash::BuildHasher;
-
-use cranelift_entity::EntityRef;
-
+use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use dxil_ir::analysis::Dominators;
 use dxil_ir::{
-    Align, Block, Cursor, Effects, Flags, Inst, Intrinsic, Kinds, Module, Op, Result, Tidy, Type, Value,
+    Align, Block, Cursor, Effects, Flags, Inst, Interner, Intrinsic, Kinds, Module, Op, Result, ShortHash,
+    Tidy, Type, Value,
 };
-use hashbrown::hash_table::Entry;
-use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
+use hashbrown::HashMap;
 
 use super::instsimplify::{Rider, sweep};
 use crate::Context;
@@ -37,11 +34,9 @@ pub(crate) fn eliminate(cursor: &mut Cursor<'_>) {
     if cursor.body.is(Tidy::Simplified) {
         return;
     }
-    let (before, table) = (cursor.body.revision(), HashTable::with_capacity(cursor.body.layout.inst_count()));
-    sweep(
-        cursor,
-        &mut Available { table, hasher: DefaultHashBuilder::default(), history: History::default() },
-    );
+    let (before, count) = (cursor.body.revision(), cursor.body.layout.inst_count());
+    let (table, latest) = (Interner::with_capacity(count), PrimaryMap::with_capacity(count));
+    sweep(cursor, &mut Available { table, latest, history: History::default() });
     // Only through a branch or a variable can one sweep's work give another more to do.
     if cursor.body.revision() == before || !cursor.body.may_have(Kinds::BRANCH | Kinds::ACCESS) {
         cursor.body.mark(Tidy::Simplified);
@@ -49,22 +44,15 @@ pub(crate) fn eliminate(cursor: &mut Cursor<'_>) {
 }
 
 struct Available {
-    table: HashTable<Seen>,
-    hasher: DefaultHashBuilder,
+    table: Interner,
+    /// The latest instruction that computes each expression, and when it did.
+    latest: PrimaryMap<Expression, (Inst, u32)>,
     history: History,
 }
 
-#[derive(Clone, Copy)]
-struct Seen {
-    hash: u32,
-    inst: Inst,
-    time: u32,
-}
-
-/// The table looks at both ends of a hash.
-fn widen(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
-}
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Expression(u32);
+entity_impl!(Expression);
 
 /// What makes two instructions give one value. A store counts as the load that would follow it.
 #[derive(Clone, Copy)]
@@ -91,7 +79,8 @@ impl<'a> Key<'a> {
     }
 
     #[inline]
-    fn hash(self, hasher: &DefaultHashBuilder) -> u32 {
+    fn hash(self, table: &Interner) -> ShortHash {
+        const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
         let op = match self.op {
             Op::Binary(op) => op as u32,
             Op::ICmp(predicate) => 32 + predicate as u32,
@@ -102,9 +91,12 @@ impl<'a> Key<'a> {
         let args = match *self.args {
             [a, b] if self.swaps() => word(a.min(b)) << 32 | word(a.max(b)),
             [a, b] => word(a) << 32 | word(b),
-            _ => self.args.iter().fold(0, |all, &arg| hasher.hash_one((all, arg))),
+            _ => self
+                .args
+                .iter()
+                .fold(0, |all: u64, &arg| (all ^ word(arg)).wrapping_mul(GOLDEN_RATIO).rotate_left(32)),
         };
-        hasher.hash_one((args, op, self.ty)) as u32
+        table.hash((args, op, self.ty))
     }
 
     #[inline]
@@ -141,14 +133,10 @@ impl Rider for Available {
             return None;
         }
         let key = Key::of(cursor, inst);
-        let hash = key.hash(&self.hasher);
-        let entry = self.table.entry(
-            widen(hash),
-            |seen| seen.hash == hash && key.matches(Key::of(cursor, seen.inst)),
-            |seen| widen(seen.hash),
-        );
-        if let Entry::Occupied(found) = &entry
-            && let Seen { inst: earlier, time, .. } = *found.get()
+        let hash = key.hash(&self.table);
+        let known =
+            self.table.find(hash, |known: Expression| key.matches(Key::of(cursor, self.latest[known].0)));
+        if let Some((earlier, time)) = known.map(|known| self.latest[known])
             && let Some(home) = cursor.body.layout.block_of(earlier)
         {
             let was_store = matches!(cursor.body[earlier].op, Op::Store(_));
@@ -168,7 +156,10 @@ impl Rider for Available {
             }
         }
         self.history.touch(memory, effects);
-        entry.insert(Seen { hash, inst, time: self.history.now });
+        match known {
+            Some(known) => self.latest[known] = (inst, self.history.now),
+            None => _ = self.table.insert(hash, self.latest.push((inst, self.history.now))),
+        }
         None
     }
 }
@@ -226,8 +217,14 @@ struct History {
 }
 
 impl History {
-    #[inline]
+    #[inline(always)]
     fn touch(&mut self, memory: Memory, effects: Effects) {
+        if !matches!(memory, Memory::Constant) {
+            self.record(memory, effects);
+        }
+    }
+
+    fn record(&mut self, memory: Memory, effects: Effects) {
         let times = match memory {
             Memory::Constant => return,
             Memory::Variable(root) => self.variables.entry(root).or_default(),

@@ -26,7 +26,8 @@ pub fn visit_insts(
     let mut next = cursor.body.layout.entry();
     while let Some(block) = next {
         next = cursor.body.layout.next_block(block);
-        visit_block(cursor, block, &mut visit)?;
+        #[expect(clippy::redundant_closure, reason = "a call through `&mut visit` is not inlined")]
+        visit_block(cursor, block, |cursor, inst| visit(cursor, inst))?;
     }
     Ok(())
 }

@@ -21,13 +21,15 @@ pub(super) struct Copier<'a> {
     header: Option<Block>,
     /// The copy of the header for the next iteration, once something leads there.
     next_start: Option<Block>,
+    /// The operands of the copy that is being made.
+    args: Vec<Value>,
 }
 
 impl<'a> Copier<'a> {
     pub(super) fn new(cfg: &'a Cfg, body: &Body) -> Self {
-        let (blocks, decided, is_inside, header, next_start) = Default::default();
+        let (blocks, decided, is_inside, header, next_start, args) = Default::default();
         let values = SecondaryMap::with_capacity(body.inst_id_count());
-        Self { cfg, values, blocks, decided, is_inside, header, next_start }
+        Self { cfg, values, blocks, decided, is_inside, header, next_start, args }
     }
 
     /// Requires that the loop's values leave it only through the phis of its exits. The loop stays, unreachable.
@@ -49,7 +51,7 @@ impl<'a> Copier<'a> {
         for _ in 0..rolled.trips {
             let Some(start) = self.next_start.take() else { break };
             let incoming = counters.iter().filter_map(|&phi| cursor.body.incoming_from(phi, source));
-            let incoming: Values = incoming.map(|value| self.translate(value)).collect();
+            let incoming: Values = incoming.map(|value| translate(&self.values, value)).collect();
             counters.iter().zip(&incoming).for_each(|(&phi, &value)| self.values[phi] = value.into());
             rolled.blocks.iter().for_each(|&block| self.blocks[block] = None.into());
             self.blocks[header] = start.into();
@@ -89,12 +91,14 @@ impl<'a> Copier<'a> {
             if data.op == Op::Phi && Some(block) == self.header {
                 continue;
             }
-            let operands = cursor.body.operands(inst).take_while(|_| data.op != Op::Phi);
-            let args: Values = operands.map(|arg| self.translate(arg)).collect();
-            if next.is_none() {
-                return self.copy_terminator(cursor, (block, copy), data, args);
+            self.args.clear();
+            if data.op != Op::Phi {
+                self.args.extend(cursor.body.operands(inst).map(|arg| translate(&self.values, arg)));
             }
-            let value = copy_inst(cursor, data, &args);
+            if next.is_none() {
+                return self.copy_terminator(cursor, (block, copy), data, Values::from_slice(&self.args));
+            }
+            let value = copy_inst(cursor, data, &self.args);
             if value.as_inst().is_some() {
                 cursor.body.copy_name(inst.into(), value);
             }
@@ -150,12 +154,14 @@ impl<'a> Copier<'a> {
         let edge = |body: &Body, phi, value, source: Block| {
             let is_taken =
                 self.decided[source].expand().is_none_or(|target| body.layout.block_of(phi) == Some(target));
-            Some([self.translate(value), self.blocks[source].expand().filter(|_| is_taken)?.into()])
+            Some([translate(&self.values, value), self.blocks[source].expand().filter(|_| is_taken)?.into()])
         };
         for &phi in joins {
             let is_reached =
                 cursor.body.layout.block_of(phi).is_some_and(|block| self.blocks[block].is_some());
-            let Some(copy) = self.translate(phi.into()).as_inst().filter(|_| is_reached) else { continue };
+            let Some(copy) = translate(&self.values, phi.into()).as_inst().filter(|_| is_reached) else {
+                continue;
+            };
             let edges =
                 cursor.body.incoming(phi).filter_map(|(value, source)| edge(cursor.body, phi, value, source));
             let args: Values = edges.flatten().collect();
@@ -167,9 +173,9 @@ impl<'a> Copier<'a> {
                 .for_each(|edge| cursor.body.push_args(phi, edge));
         }
     }
+}
 
-    #[inline]
-    fn translate(&self, value: Value) -> Value {
-        value.as_inst().and_then(|inst| self.values[inst].expand()).unwrap_or(value)
-    }
+#[inline]
+fn translate(copies: &SecondaryMap<Inst, PackedOption<Value>>, value: Value) -> Value {
+    value.as_inst().and_then(|inst| copies[inst].expand()).unwrap_or(value)
 }

@@ -103,10 +103,20 @@ fn round(cursor: &mut Cursor<'_>, budget: &mut usize) -> Result<bool> {
     let cfg = reachable_cfg(cursor.body);
     trim_phis(cursor.body, &cfg);
     sroa::restore_ssa(cursor, &spilled)?;
-    early_cse::eliminate(cursor);
-    dce::sweep(cursor);
-    simplify_cfg::simplify(cursor);
-    Ok(true)
+    // Folding can give a count to a loop that was around or inside these, or that asks. Later passes clean anyway.
+    let asks = |&block: &Block| {
+        cursor.body[cursor.body.terminator(block)].hints.looping().is_some_and(|hint| hint != LoopHint::Keep)
+    };
+    let is_nested = |rolled: &Rolled| {
+        loops.of(rolled.blocks[0]).is_some_and(|id| loops.parent(id).is_some() || !loops.is_innermost(id))
+    };
+    let may_go_on = cfg.has_cycle() && (chosen.iter().any(is_nested) || cfg.order().iter().any(asks));
+    if may_go_on {
+        early_cse::eliminate(cursor);
+        dce::sweep(cursor);
+        simplify_cfg::simplify(cursor);
+    }
+    Ok(may_go_on)
 }
 
 struct Planner<'a> {

@@ -1,0 +1,75 @@
+//! The hash table behind each arena of interned objects.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use cranelift_entity::EntityRef;
+use hashbrown::{DefaultHashBuilder, HashTable};
+
+/// A hash that is short enough to keep beside an id. A table then grows without reading the objects again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ShortHash(u32);
+
+impl ShortHash {
+    /// The table looks at both ends of a hash.
+    #[inline]
+    fn widened(self) -> u64 {
+        u64::from(self.0) << 32 | u64::from(self.0)
+    }
+}
+
+/// Finds the id of an object by its contents, which the caller stores and compares.
+#[derive(Clone, Debug, Default)]
+pub struct Interner {
+    table: HashTable<(ShortHash, u32)>,
+    hasher: DefaultHashBuilder,
+}
+
+impl Interner {
+    /// A table with room for `count` objects.
+    pub fn with_capacity(count: usize) -> Self {
+        Self { table: HashTable::with_capacity(count), hasher: DefaultHashBuilder::default() }
+    }
+
+    /// Empties the table, and gives it room for `count` objects but not for many more.
+    pub fn reset(&mut self, count: usize) {
+        // Clearing takes time for the whole capacity, which one large use must not charge to all later ones.
+        match (count..=(4 * count).max(256)).contains(&self.table.capacity()) {
+            true => self.table.clear(),
+            false => self.table = HashTable::with_capacity(count),
+        }
+    }
+
+    /// The hash of `contents` in this table.
+    #[inline]
+    pub fn hash(&self, contents: impl Hash) -> ShortHash {
+        ShortHash(self.hasher.hash_one(contents) as u32)
+    }
+
+    /// The same for bytes, in one step where a slice takes two.
+    #[inline]
+    pub fn hash_bytes(&self, bytes: &[u8]) -> ShortHash {
+        let mut state = self.hasher.build_hasher();
+        state.write(bytes);
+        ShortHash(state.finish() as u32)
+    }
+
+    /// The object with this `hash` that `is_same` picks.
+    #[inline]
+    pub fn find<Id: EntityRef>(&self, hash: ShortHash, mut is_same: impl FnMut(Id) -> bool) -> Option<Id> {
+        let found =
+            self.table.find(hash.widened(), |&(known, id)| known == hash && is_same(Id::new(id as usize)));
+        found.map(|&(_, id)| Id::new(id as usize))
+    }
+
+    /// Adds an object that is not in the table, and gives its id back.
+    #[inline]
+    pub fn insert<Id: EntityRef>(&mut self, hash: ShortHash, id: Id) -> Id {
+        self.insert_index(hash, id.index() as u32);
+        id
+    }
+
+    #[inline(never)]
+    fn insert_index(&mut self, hash: ShortHash, index: u32) {
+        self.table.insert_unique(hash.widened(), (hash, index), |&(hash, _)| hash.widened());
+    }
+}
