@@ -7,20 +7,21 @@ mod census;
 mod edges;
 mod layout;
 mod pool;
+mod replacements;
 mod value;
 mod values;
 
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
-use cranelift_entity::packed_option::PackedOption;
-use cranelift_entity::{EntityRef, PrimaryMap};
+use cranelift_entity::PrimaryMap;
 use hashbrown::HashMap;
 
 use census::Census;
 pub use census::{Kinds, Tidy};
 pub use layout::Layout;
 use pool::{List, Pool};
+use replacements::Replacements;
 pub use value::*;
 pub use values::Values;
 
@@ -76,8 +77,7 @@ pub struct Body {
     pub names: HashMap<Value, Symbol>,
     insts: PrimaryMap<Inst, InstData>,
     pool: Pool,
-    /// By instruction. It is empty when no replacement is pending.
-    replacements: Vec<PackedOption<Value>>,
+    replacements: Replacements,
     census: Census,
     /// The latest graph, which may be out of date.
     graph: Option<Arc<Cfg>>,
@@ -157,8 +157,8 @@ impl Body {
     #[inline]
     pub(crate) fn settle_args(&mut self, inst: Inst) -> &mut [Value] {
         let args = self.pool.get_mut(self.insts[inst].args);
-        if !self.replacements.is_empty() {
-            args.iter_mut().for_each(|arg| *arg = resolve(&self.replacements, *arg));
+        if self.replacements.are_pending() {
+            args.iter_mut().for_each(|arg| *arg = self.replacements.resolve(*arg));
         }
         args
     }
@@ -211,10 +211,7 @@ impl Body {
         let value = self.resolve(value);
         debug_assert_ne!(value, inst.into(), "an instruction cannot replace itself");
         self.layout.remove_inst(inst);
-        if self.replacements.len() <= inst.index() {
-            self.replacements.resize(self.insts.len(), None.into());
-        }
-        self.replacements[inst.index()] = value.into();
+        self.replacements.record(inst, value, self.insts.len());
         if value.as_inst().is_some() {
             self.copy_name(inst.into(), value);
         }
@@ -238,23 +235,14 @@ impl Body {
     /// What stands for `value` after the pending replacements.
     #[inline]
     pub fn resolve(&self, value: Value) -> Value {
-        resolve(&self.replacements, value)
+        self.replacements.resolve(value)
     }
 
     /// Rewrites every operand that has been replaced. [`Module::edit`] ends with this.
     pub fn apply_replacements(&mut self) {
-        if self.replacements.is_empty() {
-            return;
+        if self.replacements.are_pending() {
+            self.replacements.apply(self.pool.all_mut());
         }
-        let replacements = &mut self.replacements[..];
-        for arg in self.pool.all_mut() {
-            let value = resolve(replacements, *arg);
-            // Shortening the chain keeps a long run of replacements linear.
-            while *arg != value {
-                *arg = std::mem::replace(&mut replacements[arg.index()], value.into()).unwrap();
-            }
-        }
-        self.replacements.clear();
     }
 
     /// The control-flow graph, which is made again only when an edge has changed.
@@ -274,15 +262,6 @@ impl Body {
             ValueKind::Block(_) => Type::LABEL,
         }
     }
-}
-
-/// An instruction's value is its index, and every other value is far past the table.
-#[inline]
-fn resolve(replacements: &[PackedOption<Value>], mut value: Value) -> Value {
-    while let Some(next) = replacements.get(value.index()).and_then(|next| next.expand()) {
-        value = next;
-    }
-    value
 }
 
 impl Index<Inst> for Body {

@@ -59,6 +59,13 @@ impl Value {
         }
     }
 
+    /// The position of its [kind](ValueKind) in that enum, and its index among those of that kind. Tables that
+    /// these index need no branch.
+    #[inline]
+    pub fn split(self) -> (usize, usize) {
+        ((self.0 >> TAG_SHIFT) as usize, (self.0 & ((1 << TAG_SHIFT) - 1)) as usize)
+    }
+
     /// The instruction that it names.
     #[inline]
     pub fn as_inst(self) -> Option<Inst> {

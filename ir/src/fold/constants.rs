@@ -53,47 +53,56 @@ impl Cursor<'_> {
     /// The scalar that an operation gives, if its operands are constants. Adds no instruction.
     #[inline]
     pub fn evaluate(&mut self, op: Op, ty: Type, args: &[Value]) -> Option<Value> {
-        if args.iter().all(|arg| arg.as_const().is_some()) {
-            self.evaluate_constants(op, ty, args)
-        } else {
-            None
+        match (op, args) {
+            _ if !args.iter().all(|arg| arg.as_const().is_some()) => None,
+            (Op::Binary(op), &[a, b]) => self.evaluate_binary(op, a, b),
+            (Op::ICmp(predicate), &[a, b]) => self.evaluate_comparison(predicate, a, b),
+            _ => self.evaluate_other(op, ty, args),
         }
     }
 
-    fn evaluate_constants(&mut self, op: Op, ty: Type, args: &[Value]) -> Option<Value> {
+    #[inline(never)]
+    fn evaluate_binary(&mut self, op: BinOp, a: Value, b: Value) -> Option<Value> {
+        let (a, b) = (Scalar::of(self.module, a)?, Scalar::of(self.module, b)?);
+        Some(self.number(a.ty, binary(op, a, b)))
+    }
+
+    #[inline(never)]
+    fn evaluate_comparison(&self, predicate: IntPredicate, a: Value, b: Value) -> Option<Value> {
+        Some(compare_integers(predicate, Scalar::of(self.module, a)?, Scalar::of(self.module, b)?).into())
+    }
+
+    fn evaluate_other(&mut self, op: Op, ty: Type, args: &[Value]) -> Option<Value> {
         self.module.types.bits(ty)?;
-        let scalar = |&arg: &Value| Scalar::of(self.module, arg);
-        let (pair, mut many);
-        let operands: &[Scalar] = if let [a, b] = args {
-            pair = [scalar(a)?, scalar(b)?];
-            &pair
-        } else {
-            many = [scalar(args.first()?)?; MOST_OPERANDS];
-            for (operand, arg) in many.iter_mut().zip(args).skip(1) {
-                *operand = scalar(arg)?;
-            }
-            many.get(..args.len())?
-        };
-        let result = match (op, operands) {
-            (Op::Binary(op), &[a, b]) => binary(op, a, b),
+        let mut operands = [Scalar::of(self.module, *args.first()?)?; MOST_OPERANDS];
+        for (operand, &arg) in operands.iter_mut().zip(args).skip(1) {
+            *operand = Scalar::of(self.module, arg)?;
+        }
+        let result = match (op, operands.get(..args.len())?) {
             (Op::FNeg, &[a]) => Bits(a.bits ^ 1 << (a.width - 1)),
             (Op::Cast(op), &[a]) => cast(op, a, ty)?,
-            (Op::ICmp(predicate), &[a, b]) => Bits(compare_integers(predicate, a, b).into()),
+
             (Op::FCmp(predicate), &[a, b]) => Bits(compare_floats(predicate, a.float(), b.float()).into()),
             (Op::Select, &[condition, a, b]) => Bits(if condition.bits == 1 { a.bits } else { b.bits }),
             (Op::Dx(op), &[a]) if a.ty.is_float() => float_function(op, a)?,
             (Op::Dx(op), operands) => dx_operation(op, operands)?,
             _ => return None,
         };
-        Some(match result {
+        Some(self.number(ty, result))
+    }
+
+    #[inline(always)]
+    fn number(&mut self, ty: Type, number: Number) -> Value {
+        match number {
             Bits(bits) => self.int(ty, bits as i128),
             // The sign of a NaN that the host makes differs between processors.
             Float(value) => self.float(ty, if value.is_nan() { f64::NAN } else { value }),
             Undefined => self.undef(ty),
-        })
+        }
     }
 }
 
+#[inline(always)]
 fn binary(op: BinOp, a: Scalar, b: Scalar) -> Number {
     match op {
         // As Direct3D defines it.
@@ -112,13 +121,21 @@ fn binary(op: BinOp, a: Scalar, b: Scalar) -> Number {
         BinOp::And => Bits(a.bits & b.bits),
         BinOp::Or => Bits(a.bits | b.bits),
         BinOp::Xor => Bits(a.bits ^ b.bits),
-        // A double has over twice a float's precision, so rounding twice gives the same as once.
-        BinOp::FAdd => Float(a.float() + b.float()),
-        BinOp::FSub => Float(a.float() - b.float()),
-        BinOp::FMul => Float(a.float() * b.float()),
-        BinOp::FDiv => Float(a.float() / b.float()),
-        BinOp::FRem => Float(a.float() % b.float()),
+        BinOp::FAdd | BinOp::FSub | BinOp::FMul | BinOp::FDiv | BinOp::FRem => float_binary(op, a, b),
     }
+}
+
+/// A double has over twice a float's precision, so rounding twice gives the same as once.
+#[inline(never)]
+fn float_binary(op: BinOp, a: Scalar, b: Scalar) -> Number {
+    let (a, b) = (a.float(), b.float());
+    Float(match op {
+        BinOp::FAdd => a + b,
+        BinOp::FSub => a - b,
+        BinOp::FMul => a * b,
+        BinOp::FDiv => a / b,
+        _ => a % b,
+    })
 }
 
 fn cast(op: CastOp, a: Scalar, to: Type) -> Option<Number> {

@@ -10,7 +10,7 @@
 //! ```
 
 use dxil_ir::{
-    Body, Cursor, DxOp, Effects, Inst, Intrinsic, Kinds, Module, Op, Result, ShaderModel, Type, bail,
+    Cursor, DxOp, Effects, Inst, InstData, Intrinsic, Kinds, Module, Op, Result, ShaderModel, Type, bail,
 };
 
 use super::intrinsics;
@@ -38,7 +38,7 @@ pub(crate) fn run(module: &mut Module, context: &Context) -> Result<()> {
     handles::lower(module)?;
     let model = module.require_target()?.model;
     module.edit_bodies(|cursor| {
-        if !cursor.body.may_have(Kinds::LIFETIME | Kinds::ADDRESS) {
+        if !cursor.body.may_have(Kinds::LIFETIME | Kinds::INTRINSIC) {
             return Ok(());
         }
         visit_insts(cursor, |cursor, inst| match cursor.body[inst].op {
@@ -59,16 +59,17 @@ pub(crate) fn run(module: &mut Module, context: &Context) -> Result<()> {
 
 /// Whether anything is left that the passes before this one remove.
 fn has_earlier_work(module: &Module) -> bool {
-    let carries_handle = |body: &Body, inst| {
-        body[inst].op.kind().intersects(Kinds::ACCESS | Kinds::MERGE)
-            && module.types.is_resource(body[inst].ty)
+    let is_work = |&InstData { op, ty, .. }: &InstData| match op {
+        Op::Intrinsic(_) => op.kind().contains(Kinds::INTRINSIC),
+        _ => {
+            !ty.is_builtin()
+                && op.kind().intersects(Kinds::ACCESS | Kinds::MERGE)
+                && module.types.is_resource(ty)
+        }
     };
     module.bodies().any(|(_, body)| {
         body.may_have(Kinds::INTRINSIC | Kinds::ACCESS | Kinds::MERGE)
-            && body
-                .layout
-                .insts()
-                .any(|inst| body[inst].op.kind().contains(Kinds::INTRINSIC) || carries_handle(body, inst))
+            && body.layout.insts().any(|inst| is_work(&body[inst]))
     })
 }
 

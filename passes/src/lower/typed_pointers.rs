@@ -29,7 +29,13 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
     }
     let pointers = Kinds::VARIABLE | Kinds::ACCESS | Kinds::ADDRESS | Kinds::CALL | Kinds::CAST;
     module.edit_bodies(|cursor| {
-        if cursor.body.may_have(pointers) { visit_insts(cursor, type_instruction) } else { Ok(()) }
+        if !cursor.body.may_have(pointers) {
+            return Ok(());
+        }
+        visit_insts(cursor, |cursor, inst| match cursor.body[inst].op {
+            Op::Binary(_) => Ok(()),
+            _ => type_instruction(cursor, inst),
+        })
     })?;
     type_metadata(module);
     Ok(())

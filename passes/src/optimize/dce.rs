@@ -8,7 +8,7 @@
 use std::iter::successors;
 
 use cranelift_entity::EntityRef;
-use dxil_ir::{Body, Cursor, Effects, Flags, InstData, Kinds, Module, Result, Tidy, Value};
+use dxil_ir::{Body, Cursor, Effects, Flags, InstData, Kinds, Module, Result, Tidy};
 
 use crate::Context;
 
@@ -51,7 +51,9 @@ fn mark_and_sweep(body: &mut Body, keep: Option<fn(&InstData) -> bool>) {
             || keep.is_some_and(|keep| keep(data))
     };
     // Going backwards, nearly every user is met before its operands. The rest wait in `missed`.
-    let mut marks = vec![Mark::Unseen; body.inst_id_count()];
+    // One more mark stands for all operands that are not instructions, which spares a branch on that.
+    let others = body.inst_id_count();
+    let mut marks = vec![Mark::Unseen; others + 1];
     let (mut missed, mut passed, mut kinds) = (Vec::new(), Vec::with_capacity(64), Kinds::empty());
     for block in body.layout.blocks_backwards() {
         for inst in successors(body.layout.last_inst(block), |&inst| body.layout.prev_inst(inst)) {
@@ -64,9 +66,10 @@ fn mark_and_sweep(body: &mut Body, keep: Option<fn(&InstData) -> bool>) {
             let mut live = Some(inst);
             while let Some(user) = live {
                 kinds |= body[user].op.kind();
-                for operand in body.operands(user).filter_map(Value::as_inst) {
-                    if std::mem::replace(&mut marks[operand.index()], Mark::Live) == Mark::Passed {
-                        missed.push(operand);
+                for operand in body.operands(user) {
+                    if std::mem::replace(&mut marks[operand.index().min(others)], Mark::Live) == Mark::Passed
+                    {
+                        missed.extend(operand.as_inst());
                     }
                 }
                 live = missed.pop();

@@ -18,14 +18,19 @@ use hashbrown::HashMap;
 use super::binding::{Binding, Handle, Place, TYPICAL_COUNT, makes_handle};
 use crate::Context;
 use crate::analysis::ResourceType;
-use crate::rewrite::visit_insts;
+use crate::rewrite::{find_insts, visit_insts};
 
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
     let mut used = Used {
         resources: Vec::with_capacity(TYPICAL_COUNT),
         counts_up: HashMap::with_capacity(TYPICAL_COUNT),
     };
-    module.edit_bodies(|cursor| visit_insts(cursor, |cursor, inst| used.note(cursor, inst)))?;
+    module.edit_bodies(|cursor| {
+        let relevant = find_insts(cursor.body, |data| {
+            makes_handle(data.op) || data.op == Op::Dx(DxOp::BufferUpdateCounter)
+        });
+        relevant.into_iter().try_for_each(|inst| used.note(cursor, inst))
+    })?;
     dxil_ir::sort_by_pair(&mut used.resources, |resource| match resource.binding.place {
         Place::Register(first) => (0, first.into()),
         Place::Implicit(order) => (1, order.into()),

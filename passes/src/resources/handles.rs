@@ -22,7 +22,12 @@ const ANNOTATED: ShaderModel = ShaderModel(6);
 pub(crate) fn lower(module: &mut Module) -> Result<()> {
     let (resources, indices) = (Vec::with_capacity(TYPICAL_COUNT), HashMap::with_capacity(TYPICAL_COUNT));
     let mut table = Table { target: module.require_target()?, resources, indices };
-    module.edit_bodies(|cursor| visit_insts(cursor, |cursor, inst| table.note(cursor, inst)))?;
+    module.edit_bodies(|cursor| {
+        visit_insts(cursor, |cursor, inst| match cursor.body[inst].op {
+            Op::Dx(_) | Op::Call(_) | Op::Ret | Op::Intrinsic(_) => table.note(cursor, inst),
+            _ => Ok(()),
+        })
+    })?;
     if table.resources.is_empty() {
         return Ok(());
     }
@@ -42,9 +47,7 @@ impl Table {
         if makes_handle(op) {
             return self.resource(cursor, user).map(drop);
         }
-        if !matches!(op, Op::Dx(_) | Op::Call(_) | Op::Ret | Op::Intrinsic(_)) {
-            return Ok(());
-        }
+
         // A DXIL operation has its handles first.
         let count = match op {
             Op::Dx(op) => op

@@ -45,59 +45,55 @@ impl Writer<'_> {
     }
 }
 
-/// The ids of what a function's operands can name.
-struct Locals<'a> {
-    module: &'a Numbering,
-    /// The ids of the instructions, and from `first_block` on, those of the blocks.
-    ids: Vec<u32>,
-    first_block: usize,
-    block_count: u32,
+/// The ids of a function's instructions, parameters and blocks, end to end.
+fn local_ids(module: &Numbering, body: &Body) -> (Vec<u32>, u32) {
+    let (first_param, first_block) = (body.inst_id_count(), body.inst_id_count() + body.params.len());
+    let mut ids = vec![0; first_block + body.layout.block_id_count()];
+    let (mut next_id, mut block_count) = (module.value_count(), 0);
+    for id in &mut ids[first_param..first_block] {
+        (*id, next_id) = (next_id, next_id + 1);
+    }
+    for block in body.layout.blocks() {
+        ids[first_block + block.index()] = block_count;
+        block_count += 1;
+        for inst in body.layout.block_insts(block) {
+            ids[inst.index()] = next_id;
+            next_id += u32::from(body[inst].ty != Type::VOID);
+        }
+    }
+    (ids, block_count)
 }
 
-impl<'a> Locals<'a> {
-    fn new(module: &'a Numbering, body: &Body) -> Self {
-        let first_block = body.inst_id_count();
-        let mut ids = vec![0; first_block + body.layout.block_id_count()];
-        let (mut next_id, mut block_count) = (module.value_count() + body.params.len() as u32, 0);
-        for block in body.layout.blocks() {
-            ids[first_block + block.index()] = block_count;
-            block_count += 1;
-            for inst in body.layout.block_insts(block) {
-                ids[inst.index()] = next_id;
-                next_id += u32::from(body[inst].ty != Type::VOID);
-            }
-        }
-        Self { module, ids, first_block, block_count }
-    }
+/// The ids of what a function's operands can name, by their kind.
+struct Locals<'a>([&'a [u32]; 4]);
 
+impl Locals<'_> {
     #[inline(always)]
     fn id(&self, value: Value) -> u32 {
-        match value.kind() {
-            ValueKind::Inst(inst) => self.ids[inst.index()],
-            ValueKind::Const(constant) => self.module.constants.id(constant) as u32,
-            ValueKind::Param(index) => self.module.value_count() + index,
-            ValueKind::Block(block) => self.ids[self.first_block + block.index()],
-        }
+        let (kind, index) = value.split();
+        self.0[kind][index]
     }
 }
 
 struct BodyWriter<'w, 'a> {
     writer: &'w mut Writer<'a>,
     body: &'a Body,
-    locals: Locals<'a>,
+    locals: Locals<'w>,
     /// The id of the current instruction's result. Operands count back from it.
     next_id: u32,
 }
 
-impl<'w, 'a> BodyWriter<'w, 'a> {
-    fn write(writer: &'w mut Writer<'a>, body: &'a Body, calls: &mut std::slice::Iter<'_, Call>) {
-        let locals = Locals::new(writer.ids, body);
+impl<'a> BodyWriter<'_, 'a> {
+    fn write(writer: &mut Writer<'a>, body: &'a Body, calls: &mut std::slice::Iter<'_, Call>) {
+        let (ids, block_count) = local_ids(writer.ids, body);
+        let (params, blocks) = ids[body.inst_id_count()..].split_at(body.params.len());
+        let locals = Locals([&ids, writer.ids.constants.all(), params, blocks]);
         writer.stream.define(&CALL);
         writer.stream.define(&BINARY);
         writer.stream.define(&BINARY_WITH_FLAGS);
         writer.stream.define(&EXTRACT_VALUE);
-        writer.stream.record(inst::BLOCK_COUNT, &[locals.block_count.into()]);
-        let mut this = Self { writer, body, locals, next_id: 0 };
+        writer.stream.record(inst::BLOCK_COUNT, &[block_count.into()]);
+        let mut this = BodyWriter { writer, body, locals, next_id: 0 };
         for block in body.layout.blocks() {
             for inst in body.layout.block_insts(block) {
                 this.next_id = this.locals.id(inst.into());

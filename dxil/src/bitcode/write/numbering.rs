@@ -32,6 +32,11 @@ impl<T: EntityRef> Ids<T> {
         self.ids[object.index()].into()
     }
 
+    /// The id of each object, by its index.
+    pub fn all(&self) -> &[u32] {
+        &self.ids
+    }
+
     /// The id, unless the object is `null`.
     #[inline]
     pub fn optional_id(&self, object: T) -> Option<u64> {

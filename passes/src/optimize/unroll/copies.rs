@@ -21,18 +21,21 @@ pub(super) struct Copier<'a> {
     header: Option<Block>,
     /// The copy of the header for the next iteration, once something leads there.
     next_start: Option<Block>,
+    /// The block that alone can leave the loop, and whether it does in this iteration.
+    counted_exit: Option<(Block, bool)>,
     /// The operands of the copy that is being made.
     args: Vec<Value>,
 }
 
 impl<'a> Copier<'a> {
     pub(super) fn new(cfg: &'a Cfg, body: &Body) -> Self {
-        let (blocks, decided, is_inside, header, next_start, args) = Default::default();
+        let (blocks, decided, is_inside, header, next_start, counted_exit, args) = Default::default();
         let values = SecondaryMap::with_capacity(body.inst_id_count());
-        Self { cfg, values, blocks, decided, is_inside, header, next_start, args }
+        Self { cfg, values, blocks, decided, is_inside, header, next_start, counted_exit, args }
     }
 
-    /// Requires that the loop's values leave it only through the phis of its exits. The loop stays, unreachable.
+    /// Requires that the values of a loop with several exits leave it only through their phis. The loop stays,
+    /// unreachable.
     pub(super) fn unroll(&mut self, cursor: &mut Cursor<'_>, rolled: &Rolled) {
         let header = *self.header.insert(rolled.blocks[0]);
         rolled.blocks.iter().for_each(|&block| self.is_inside[block] = true);
@@ -48,7 +51,8 @@ impl<'a> Copier<'a> {
                 cursor.body.layout.insert_block_after(copy, std::mem::replace(&mut last_placed, copy));
             }
         };
-        for _ in 0..rolled.trips {
+        for trip in 1..=rolled.trips {
+            self.counted_exit = rolled.sole_exit.map(|block| (block, trip == rolled.trips));
             let Some(start) = self.next_start.take() else { break };
             let incoming = counters.iter().filter_map(|&phi| cursor.body.incoming_from(phi, source));
             let incoming: Values = incoming.map(|value| translate(&self.values, value)).collect();
@@ -69,6 +73,19 @@ impl<'a> Copier<'a> {
             cursor.insert(Op::Unreachable, Type::VOID, Flags::empty(), &[]);
         }
         rolled.blocks.iter().for_each(|&block| self.is_inside[block] = false);
+        if rolled.sole_exit.is_some() {
+            self.hand_over(cursor, rolled);
+        }
+    }
+
+    /// Gives the users after the loop the values of its last iteration.
+    fn hand_over(&self, cursor: &mut Cursor<'_>, rolled: &Rolled) {
+        let originals: Vec<Inst> = super::insts_of(cursor, &rolled.blocks).collect();
+        for inst in originals {
+            if let Some(last) = self.values[inst].expand().filter(|_| cursor.body[inst].ty != Type::VOID) {
+                cursor.body.replace(inst, last);
+            }
+        }
     }
 
     /// Each phi outside the loop, with the value and source of an edge from inside.
@@ -118,6 +135,9 @@ impl<'a> Copier<'a> {
             data.hints = Hints::new(data.hints.branch(), None);
         }
         let decided = match args.first() {
+            _ if let Some((_, leaves)) = self.counted_exit.filter(|&(exit, _)| exit == block) => {
+                args.iter().filter_map(|arg| arg.as_block()).find(|&target| self.is_inside[target] != leaves)
+            }
             Some(target) if data.op == Op::Br => target.as_block(),
             Some(&condition) => {
                 known_target(cursor, data.op, if breaks { Value::TRUE } else { condition }, &args)

@@ -2,7 +2,7 @@
 //!
 //! `[unroll]` is honoured up to [`limits::UNROLLED_INSTRUCTIONS`], and `[loop]` always. Without a hint, a loop
 //! is unrolled when that makes it no larger, or gets a small local array out of memory. A loop that stays
-//! keeps its hint for the driver.
+//! keeps its hint for the driver. The copies are cleaned only where that can give another loop its count.
 //!
 //! ```llvm
 //! loop:                                                   store i32 0, ptr %p
@@ -19,7 +19,7 @@ mod trips;
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
 use dxil_ir::analysis::{Cfg, Dominators};
-use dxil_ir::{Block, Cursor, Inst, Kinds, LoopHint, Module, Op, Result, limits, sort_by_pair};
+use dxil_ir::{Block, Body, Cursor, Inst, Kinds, LoopHint, Module, Op, Result, limits, sort_by_pair};
 
 use super::{dce, early_cse, simplify_cfg};
 use crate::Context;
@@ -57,6 +57,8 @@ struct Rolled {
     blocks: Vec<Block>,
     /// The most times that the header runs.
     trips: usize,
+    /// The block with the one edge that leaves, if there is only one. It then leaves in the last trip alone.
+    sole_exit: Option<Block>,
 }
 
 /// Returns whether anything changed.
@@ -91,18 +93,24 @@ fn round(cursor: &mut Cursor<'_>, budget: &mut usize) -> Result<bool> {
         return Ok(!planner.funnels.is_empty());
     }
 
-    let owners = &planner.owners;
-    let spilled = spill(cursor, |body, value, used_in| {
+    // What a loop with several exits gives depends on which is taken.
+    let mut owners = planner.owners;
+    let (simple, forked): (Vec<_>, Vec<_>) = chosen.iter().partition(|rolled| rolled.sole_exit.is_some());
+    simple.iter().flat_map(|rolled| &rolled.blocks).for_each(|&block| owners[block] = None.into());
+    let leaves = |body: &Body, value, used_in| {
         body.layout
             .block_of(value)
             .is_some_and(|home| owners[home].is_some() && owners[home] != owners[used_in])
-    });
+    };
+    let spilled = if forked.is_empty() { Vec::new() } else { spill(cursor, leaves) };
     cursor.body.reserve(allowed - *budget);
     let mut copier = copies::Copier::new(&cfg, cursor.body);
     chosen.iter().for_each(|rolled| copier.unroll(cursor, rolled));
     let cfg = reachable_cfg(cursor.body);
     trim_phis(cursor.body, &cfg);
-    sroa::restore_ssa(cursor, &spilled)?;
+    if !spilled.is_empty() {
+        sroa::restore_ssa(cursor, &spilled)?;
+    }
     // Folding can give a count to a loop that was around or inside these, or that asks. Later passes clean anyway.
     let asks = |&block: &Block| {
         cursor.body[cursor.body.terminator(block)].hints.looping().is_some_and(|hint| hint != LoopHint::Keep)
@@ -164,7 +172,15 @@ impl Planner<'_> {
         let blocks = self.blocks_of(id);
         *budget = budget.checked_sub(insts_of(cursor, &blocks).count() * trips)?;
         blocks.iter().for_each(|&block| self.owners[block] = id.into());
-        Some(Rolled { entry, latch, blocks, trips })
+        let sole_exit = self.sole_exit(cursor, id, &blocks);
+        Some(Rolled { entry, latch, blocks, trips, sole_exit })
+    }
+
+    fn sole_exit(&self, cursor: &Cursor<'_>, id: Loop, blocks: &[Block]) -> Option<Block> {
+        let edges =
+            blocks.iter().flat_map(|&block| cursor.body.successors(block).map(move |target| (block, target)));
+        let mut exits = edges.filter(|&(_, target)| !self.loops.contains(id, target));
+        exits.next().filter(|_| exits.next().is_none()).map(|(source, _)| source)
     }
 
     fn blocks_of(&self, id: Loop) -> Vec<Block> {

@@ -45,10 +45,14 @@ pub(super) fn count(
         if leaves || exits.is_empty() {
             return leaves.then_some(trip);
         }
-        let step = |&(phi, _): &(Inst, Value)| {
-            Some((phi, evaluate(cursor, &counters, cursor.body.incoming_from(phi, latch)?, DEPTH)?))
-        };
-        counters = counters.iter().filter_map(step).collect();
+        let earlier = Counters::from_slice(&counters);
+        counters.retain(|(phi, value)| {
+            let next = cursor
+                .body
+                .incoming_from(*phi, latch)
+                .and_then(|next| evaluate(cursor, &earlier, next, DEPTH));
+            next.map(|next| *value = next).is_some()
+        });
     }
     None
 }
@@ -59,9 +63,10 @@ fn evaluate(cursor: &mut Cursor<'_>, counters: &Counters, value: Value, depth: u
         return counters.iter().find(|&&(phi, _)| phi == inst).map(|&(_, value)| value);
     }
     let depth = depth.checked_sub(1)?;
-    let mut args = cursor.body.args(inst);
-    for arg in &mut args {
-        *arg = evaluate(cursor, counters, *arg, depth)?;
+    let (count, mut args) = (cursor.body.stored_args(inst).len(), [value; 3]);
+    let args = args.get_mut(..count)?;
+    for (index, arg) in args.iter_mut().enumerate() {
+        *arg = evaluate(cursor, counters, cursor.body.arg(inst, index), depth)?;
     }
-    cursor.evaluate(op, cursor.body[inst].ty, &args).filter(|&result| cursor.bits(result).is_some())
+    cursor.evaluate(op, cursor.body[inst].ty, args).filter(|&result| cursor.bits(result).is_some())
 }
