@@ -14,7 +14,7 @@ use cranelift_entity::SecondaryMap;
 use dxil_ir::analysis::{Cfg, Dominators};
 use dxil_ir::{Block, Cursor, Module, Op, Result, Type, bail};
 
-use super::convergence::{drop_tokens, keep_in_loops};
+use super::convergence::{drop_tokens, infer_tokens, keep_in_loops};
 use crate::Context;
 use crate::rewrite::{demote_phi, find_insts, jump_table, reachable_cfg, spill};
 
@@ -35,7 +35,12 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
         spill(cursor, |_, _, _| true);
         for _ in 0..MOST_CYCLES {
             let cfg = cursor.body.cfg();
-            let Some(entries) = tangle(&cfg) else { return Ok(()) };
+            let Some(entries) = tangle(&cfg) else {
+                // Without tokens, a wave operation would leave its loop if the branch after it were folded.
+                cursor.body.retake_census();
+                infer_tokens(cursor);
+                return Ok(());
+            };
             add_header(cursor, &cfg, &entries);
         }
         bail!(cursor.pos, "the function has more than {MOST_CYCLES} loops with several ways in")
