@@ -73,7 +73,7 @@ passes! {
     DCE "dce" optimize::dce "Removes instructions that no effect depends on";
     SIMPLIFY_CFG "simplifycfg" optimize::simplify_cfg "Merges blocks, and turns small branches into selects";
     LOOP_UNROLL "loop-unroll" optimize::unroll "Unrolls loops that ask for it or gain by it";
-    LOOP_EXITS "unify-loop-exits" lower::loop_exits "Lets no branch leave two loops at once";
+    LOOP_EXITS "unify-loop-exits" lower::loop_exits "Makes it plain where each loop ends";
     FORWARD_HANDLES "dxil-forward-handles" resources::forward_handles "Makes each handle where it is used";
     FLATTEN_ARRAYS "dxil-flatten-arrays" memory::flatten_arrays "Stores what is left in memory as flat arrays of one scalar";
     LICM "licm" optimize::licm "Moves invariant work out of loops";

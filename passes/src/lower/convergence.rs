@@ -13,12 +13,11 @@
 //!                                                             br i1 %always, label %leave, label %header
 //! ```
 
-use std::cmp::Reverse;
-
 use cranelift_entity::SecondaryMap;
 use dxil_ir::analysis::{Cfg, Dominators};
 use dxil_ir::{
-    Block, Body, Cursor, Effects, Flags, Hints, Inst, Intrinsic, Kinds, Module, Op, Result, Type, Value,
+    Block, Body, Cursor, Effects, Flags, Hints, Inst, InstData, Intrinsic, Kinds, Module, Op, Result, Type,
+    Value,
 };
 
 use crate::Context;
@@ -54,6 +53,11 @@ fn takes_token(op: Op) -> bool {
     matches!(op, Op::Dx(_) | Op::Intrinsic(_) | Op::Call(_))
 }
 
+/// Whether its result depends on which lanes run it, and on nothing else but its operands.
+pub(super) fn is_wave_operation(data: &InstData) -> bool {
+    takes_token(data.op) && data.op.effects() == Effects::CONVERGENT && data.ty != Type::TOKEN
+}
+
 fn loop_token(body: &Body, inst: Inst) -> Option<Inst> {
     let token = takes_token(body[inst].op).then(|| body.token(inst))??;
     (body[token].op == Op::Intrinsic(Intrinsic::ConvergenceLoop)).then_some(token)
@@ -65,8 +69,7 @@ pub(crate) fn infer_tokens(cursor: &mut Cursor<'_>) {
     if cursor.body.may_have(Kinds::TOKEN) && cursor.body.layout.insts().any(is_token) {
         return;
     }
-    let convergent =
-        find_insts(cursor.body, |data| takes_token(data.op) && data.op.effects() == Effects::CONVERGENT);
+    let convergent = find_insts(cursor.body, is_wave_operation);
     if convergent.is_empty() {
         return;
     }
@@ -108,7 +111,9 @@ fn tie_strays(cursor: &mut Cursor<'_>, bound: &[Inst]) -> bool {
     let (body, loops) = (&*cursor.body, Loops::new(&cfg, &dominators));
     let home = |inst| body.layout.block_of(inst).filter(|&block| cfg.is_reachable(block));
     let (mut edges, mut owners) = (Vec::new(), SecondaryMap::<Loop, Option<Loop>>::new());
-    for (place, &inst) in bound.iter().enumerate() {
+    // From the end of each block, so that no instruction is moved twice. A loop needs one edge from each block.
+    let mut last_source = SecondaryMap::<Loop, Option<Block>>::new();
+    for &inst in bound.iter().rev() {
         let Some(block) = home(inst) else { continue };
         let tokens = std::iter::successors(loop_token(body, inst), |&token| loop_token(body, token));
         let mut inner = None;
@@ -116,7 +121,8 @@ fn tie_strays(cursor: &mut Cursor<'_>, bound: &[Inst]) -> bool {
             let start = inner.map_or(block, |inner| loops.header(inner));
             if !loops.contains(id, start) && dominators.dominates(loops.header(id), start) {
                 match inner {
-                    None => edges.push((cfg.rank(block), cfg.rank(loops.header(id)), Reverse(place))),
+                    None if last_source[id].replace(block) == Some(block) => {}
+                    None => edges.push((inst, loops.header(id))),
                     Some(inner) => owners[inner] = Some(id),
                 }
                 // The loop's exits are about to change, so those around it wait.
@@ -128,13 +134,9 @@ fn tie_strays(cursor: &mut Cursor<'_>, bound: &[Inst]) -> bool {
     if edges.is_empty() {
         return tie_exits(cursor, &cfg, &loops, &owners);
     }
-    edges.sort_unstable();
-    edges.dedup_by_key(|&mut (block, header, _)| (block, header));
-    // From the end of each block, so that no instruction is moved twice.
-    edges.sort_unstable_by_key(|&(_, _, place)| place);
-    for (_, header, Reverse(place)) in edges {
-        if let Some(next) = cursor.body.layout.next_inst(bound[place]) {
-            add_break_edge(cursor, next, cfg.order()[header]);
+    for (inst, header) in edges {
+        if let Some(next) = cursor.body.layout.next_inst(inst) {
+            add_break_edge(cursor, next, header);
         }
     }
     true
@@ -151,14 +153,15 @@ fn tie_exits(
     for id in loops.outermost_first() {
         strays[id] = owners[id].map(|owner| (id, owner)).or_else(|| strays[loops.parent(id)?]);
     }
-    let mut exits = Vec::new();
+    let (mut exits, mut last_source) = (Vec::new(), SecondaryMap::<Block, Option<Block>>::new());
     for &block in cfg.order() {
         let Some((stray, owner)) = loops.of(block).and_then(|id| strays[id]) else { continue };
-        let targets = cursor.body.successors(block).filter(|&target| !loops.contains(stray, target));
-        exits.extend(targets.map(|target| (block, target, loops.header(owner))));
+        for target in cursor.body.successors(block) {
+            if !loops.contains(stray, target) && last_source[target].replace(block) != Some(block) {
+                exits.push((block, target, loops.header(owner)));
+            }
+        }
     }
-    exits.sort_unstable();
-    exits.dedup();
     for &(source, target, header) in &exits {
         let (jump, branch) = (funnel(cursor, &[source], target), cursor.body.terminator(source));
         // A loop's hint stays on its latch.

@@ -1,7 +1,13 @@
-//! `unify-loop-exits`: lets no branch leave two loops at once.
+//! `unify-loop-exits`: makes it plain where each loop ends.
 //!
-//! A `return` inside nested loops does that, and translators that rebuild structured code get it wrong. All the
-//! exits of such an inner loop go to one block in the loop around it, which sends control on by a number.
+//! Translators that rebuild structured code have to guess that, and get it wrong in three shapes:
+//!
+//! - A branch leaves two loops at once, as a `return` in nested loops does.
+//! - A loop's exits lead to different places. A wave operation at one of them may be taken into the loop.
+//! - A loop ends only after a loop inside it. It may be taken as endless, with all that follows inside it.
+//!
+//! In the first two, all the exits go to one block, which sends control on by a number. In the third, the way
+//! round goes through that block too. Only wave operations can tell the last two, so other shaders keep them.
 //!
 //! ```llvm
 //! inner:                                             inner:
@@ -15,18 +21,20 @@
 
 use cranelift_entity::SecondaryMap;
 use dxil_ir::analysis::{Cfg, Dominators};
-use dxil_ir::{Block, Cursor, Module, Op, Result, Type};
-use hashbrown::HashMap;
+use dxil_ir::{Block, Body, Cursor, Hints, Module, Op, Result, Type};
 
-use super::convergence::keep_in_loops;
+use super::convergence::{is_wave_operation, keep_in_loops};
 use crate::Context;
 use crate::analysis::{Loop, Loops};
 use crate::memory::sroa::restore_ssa;
 use crate::optimize::dce;
 use crate::rewrite::{demote_phi, jump_table, reachable_cfg, spill};
 
-/// Each round moves the exits out by one level. Deeper ones are valid DXIL as they are.
+/// Each round settles at most one level of a nest. Deeper ones are valid DXIL as they are.
 const ROUNDS: usize = 16;
+
+/// A source and a target.
+type Edge = (Block, Block);
 
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
     module.edit_bodies(|cursor| {
@@ -42,16 +50,20 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
 /// Returns whether anything changed.
 fn round(cursor: &mut Cursor<'_>) -> Result<bool> {
     let cfg = reachable_cfg(cursor.body);
-    if cfg.order().iter().filter(|&&block| !cfg.back_edges(block).is_empty()).nth(1).is_none() {
+    let body = &*cursor.body;
+    let count = cfg.order().iter().filter(|&&block| !cfg.back_edges(block).is_empty()).count();
+    let has_waves = count > 0 && body.layout.insts().any(|inst| is_wave_operation(&body[inst]));
+    if count < 2 && !has_waves {
         return Ok(false);
     }
     let loops = Loops::new(&cfg, &Dominators::new(&cfg));
-    let chosen = choose(cursor, &cfg, &loops);
+    let chosen = choose(body, &cfg, &loops, has_waves);
+    // What runs just before a `break` changes which edges are exits.
+    if (has_waves || !chosen.is_empty()) && keep_in_loops(cursor) {
+        return Ok(true);
+    }
     if chosen.is_empty() {
         return Ok(false);
-    }
-    if keep_in_loops(cursor) {
-        return Ok(true);
     }
     let mut owners = SecondaryMap::<Loop, Option<Loop>>::new();
     chosen.iter().for_each(|&(id, _)| owners[id] = Some(id));
@@ -59,57 +71,100 @@ fn round(cursor: &mut Cursor<'_>) -> Result<bool> {
         owners[id] = owners[id].or_else(|| owners[loops.parent(id)?]);
     }
     let mut spilled = Vec::new();
-    for &(_, target) in chosen.iter().flat_map(|(_, exits)| exits) {
+    for &(_, target) in chosen.iter().flat_map(|(_, edges)| edges) {
         spilled.extend(cursor.body.phis(target).into_iter().map(|phi| demote_phi(cursor, phi)));
     }
     let owner = |block| owners[loops.of(block)?];
     spilled.extend(spill(cursor, |body, value, used_in| {
         body.layout.block_of(value).and_then(owner).is_some_and(|id| owner(used_in) != Some(id))
     }));
-    chosen.iter().for_each(|(_, exits)| join_exits(cursor, exits));
+    let mut numbers = SecondaryMap::new();
+    chosen.iter().for_each(|(id, edges)| join(cursor, edges, loops.header(*id), &mut numbers));
     restore_ssa(cursor, &spilled)?;
     dce::sweep(cursor);
     Ok(true)
 }
 
-/// The innermost loops with an edge that also leaves the loop around them, and all their exits.
-fn choose(cursor: &Cursor<'_>, cfg: &Cfg, loops: &Loops) -> Vec<(Loop, Vec<(Block, Block)>)> {
-    let mut exits = SecondaryMap::<Loop, Vec<(Block, Block)>>::new();
+/// The innermost loops that have to change, and the edges of each that are to be joined.
+fn choose(body: &Body, cfg: &Cfg, loops: &Loops, has_waves: bool) -> Vec<(Loop, Vec<Edge>)> {
+    let mut exits = SecondaryMap::<Loop, Vec<Edge>>::new();
     for (block, id) in cfg.order().iter().filter_map(|&block| Some((block, loops.of(block)?))) {
-        exits[id].extend(
-            cursor.body.successors(block).filter(|&to| !loops.contains(id, to)).map(|to| (block, to)),
-        );
+        exits[id].extend(body.successors(block).filter(|&to| !loops.contains(id, to)).map(|to| (block, to)));
     }
     let (mut chosen, mut waits) = (Vec::new(), SecondaryMap::<Loop, bool>::new());
-    for (id, outer) in loops.outermost_first().rev().filter_map(|id| Some((id, loops.parent(id)?))) {
-        let leaves_both = exits[id].iter().any(|&(_, target)| !loops.contains(outer, target));
-        if leaves_both && !waits[id] {
-            chosen.push((id, std::mem::take(&mut exits[id])));
+    for id in loops.outermost_first().rev() {
+        let (mut edges, header, outer) = (std::mem::take(&mut exits[id]), loops.header(id), loops.parent(id));
+        if let Some(&(_, first)) = edges.first().filter(|_| !waits[id]) {
+            let leaves_both =
+                outer.is_some_and(|outer| edges.iter().any(|&(_, to)| !loops.contains(outer, to)));
+            let latches = cfg.back_edges(header);
+            let seems_endless = has_waves
+                && !loops.is_innermost(id)
+                && edges.iter().all(|&(from, _)| from != header && latches != [from]);
+            let scatters = has_waves && {
+                let end = destination(body, cfg, first);
+                edges.iter().any(|&(_, to)| destination(body, cfg, to) != end)
+            };
+            if seems_endless && !leaves_both && edges.iter().all(|&(_, to)| to == first) {
+                edges.extend(latches.iter().map(|&latch| (latch, header)));
+            }
+            if leaves_both || seems_endless || scatters {
+                chosen.push((id, edges));
+                waits[id] = true;
+            }
         }
-        waits[outer] |= leaves_both || waits[id];
+        if let Some(outer) = outer {
+            waits[outer] |= waits[id];
+        }
     }
     chosen
 }
 
-fn join_exits(cursor: &mut Cursor<'_>, exits: &[(Block, Block)]) {
-    let (mut targets, mut numbers) = (Vec::new(), HashMap::new());
-    for &(_, target) in exits {
-        if numbers.try_insert(target, targets.len() as u32).is_ok() {
-            targets.push(target);
-        }
+/// Where an exit leads, past code of its own that is the same inside the loop as after it.
+fn destination(body: &Body, cfg: &Cfg, mut block: Block) -> Block {
+    while cfg.predecessors(block).len() == 1
+        && body[body.terminator(block)].op == Op::Br
+        && !body.layout.block_insts(block).any(|inst| is_wave_operation(&body[inst]))
+        && let Some(next) = body.successors(block).next()
+    {
+        block = next;
     }
-    let (ty, (last, _)) = (if targets.len() == 2 { Type::I1 } else { Type::I32 }, exits[exits.len() - 1]);
+    block
+}
+
+/// Sends `edges` through one new block. `numbers` is scratch space, and is left empty.
+fn join(
+    cursor: &mut Cursor<'_>,
+    edges: &[Edge],
+    header: Block,
+    numbers: &mut SecondaryMap<Block, Option<u32>>,
+) {
+    let mut targets = Vec::new();
+    for &(_, target) in edges {
+        numbers[target].get_or_insert_with(|| {
+            targets.push(target);
+            targets.len() as u32 - 1
+        });
+    }
+    let (ty, (last, _)) = (if targets.len() == 2 { Type::I1 } else { Type::I32 }, edges[edges.len() - 1]);
     let way = cursor.before_terminator(last).alloca(ty);
     let left = cursor.body.add_block_after(last);
     let number = cursor.at_end(left).load(ty, way);
     jump_table(cursor, number, &targets);
-    for &(source, target) in exits {
-        let (terminator, number) = (cursor.body.terminator(source), cursor.int(ty, numbers[&target]));
-        // A switch can have several exits, which each need a block to say which it is.
-        let setter =
-            if cursor.body[terminator].op == Op::Switch { cursor.body.add_block_after(source) } else { left };
+    for &(source, target) in edges {
+        let terminator = cursor.body.terminator(source);
+        let (data, number) = (cursor.body[terminator], cursor.int(ty, numbers[target].unwrap_or_default()));
+        if target == header && data.hints.looping().is_some() {
+            let latch = cursor.body.terminator(left);
+            cursor.body[latch].hints = Hints::new(None, data.hints.looping());
+            cursor.body[terminator].hints = Hints::new(data.hints.branch(), None);
+        }
+        // Where a block has several of the edges, each needs a block to say which it is.
+        let is_shared = data.op == Op::Switch || cursor.body.successors(source).any(|other| other == left);
+        let setter = if is_shared { cursor.body.add_block_after(source) } else { left };
         cursor.body.retarget(terminator, target, setter);
-        let jump = if setter == left { terminator } else { cursor.at_end(setter).br(left) };
+        let jump = if is_shared { cursor.at_end(setter).br(left) } else { terminator };
         cursor.before(jump).store(number, way);
     }
+    targets.into_iter().for_each(|target| numbers[target] = None);
 }

@@ -2,8 +2,8 @@
 //!
 //! Drivers and translators rebuild structured code from the graph, and are tested on DXC's output. Afterwards a
 //! loop has one way round, so that lanes which `continue` wait for the others, and a switch leads only to blocks
-//! of its own. A switch that jumps out of its loop or into other code, or is on more than 32 bits, becomes a
-//! chain of comparisons.
+//! of its own. A switch that jumps out of its loop or into other code, whose cases run into each other or past its end, or that
+//! is on more than 32 bits, becomes a chain of comparisons.
 //!
 //! ```llvm
 //! loop:                                                            loop:
@@ -11,9 +11,9 @@
 //!                                                                    br i1 %0, label %after.loop, label %body
 //! ```
 
-use dxil_ir::analysis::Dominators;
-use dxil_ir::{BinOp, Block, Cursor, Hints, IntPredicate, Module, Op, Result, Value, Values};
-use hashbrown::HashMap;
+use cranelift_entity::SecondaryMap;
+use dxil_ir::analysis::{Cfg, Dominators};
+use dxil_ir::{BinOp, Block, Body, Cursor, Hints, IntPredicate, Module, Op, Result, Value, Values};
 
 use crate::Context;
 use crate::analysis::Loops;
@@ -38,39 +38,93 @@ fn split_stray_switches(cursor: &mut Cursor<'_>) {
     let cfg = reachable_cfg(cursor.body);
     let dominators = Dominators::new(&cfg);
     let loops = Loops::new(&cfg, &dominators);
+    let regions = regions(cursor.body, &cfg, &dominators, &loops);
+    let mut positions = SecondaryMap::new();
     for block in switches.into_iter().filter(|&block| cfg.is_reachable(block)) {
         let is_own = |target| {
             dominators.parent(target) == Some(block)
                 && loops.of(block).is_none_or(|id| loops.contains(id, target))
         };
         let is_wide = width(cursor, cursor.ty(cursor.body.arg(cursor.body.terminator(block), 0))) > 32;
-        if is_wide || loops.headed_by(block).is_some() || !cursor.body.successors(block).all(is_own) {
-            compare_in_turn(cursor, block);
+        let is_tangled = match regions[block].joins {
+            0 => false,
+            1 => cursor
+                .body
+                .successors(block)
+                .any(|case| !regions[case].is_join && regions[case].reach < cfg.rank(block)),
+            _ => true,
+        };
+        if is_wide
+            || is_tangled
+            || loops.headed_by(block).is_some()
+            || !cursor.body.successors(block).all(is_own)
+        {
+            compare_in_turn(cursor, block, &mut positions);
         }
     }
 }
 
-/// Replaces the switch that ends `block` with one test for each target.
-fn compare_in_turn(cursor: &mut Cursor<'_>, block: Block) {
+/// A block and those that it dominates.
+#[derive(Clone, Copy)]
+struct Region {
+    /// Whether paths meet at the block.
+    is_join: bool,
+    /// How many of its children they meet at. A switch has one, its end, unless cases run into each other.
+    joins: u32,
+    /// How far up its edges go: the least rank of a target's parent, or of the header of a loop that they leave.
+    reach: usize,
+}
+
+fn regions(
+    body: &Body,
+    cfg: &Cfg,
+    dominators: &Dominators<'_>,
+    loops: &Loops,
+) -> SecondaryMap<Block, Region> {
+    let mut regions = SecondaryMap::with_default(Region { is_join: false, joins: 0, reach: usize::MAX });
+    for &block in cfg.order().iter().rev() {
+        let Some(parent) = dominators.parent(block) else { continue };
+        let is_join =
+            cfg.predecessors(block).iter().any(|&from| from != parent && cfg.rank(from) < cfg.rank(block));
+        let mut reach = regions[block].reach;
+        for target in body.successors(block) {
+            let left = loops.of(block).filter(|&id| !loops.contains(id, target)).map(|id| loops.header(id));
+            reach = left
+                .into_iter()
+                .chain(dominators.parent(target))
+                .map(|above| cfg.rank(above))
+                .fold(reach, usize::min);
+        }
+        regions[block] = Region { is_join, reach, ..regions[block] };
+        regions[parent].joins += u32::from(is_join);
+        regions[parent].reach = regions[parent].reach.min(reach);
+    }
+    regions
+}
+
+/// Replaces the switch that ends `block` with one test for each target. `positions` is scratch space, and is left empty.
+fn compare_in_turn(
+    cursor: &mut Cursor<'_>,
+    block: Block,
+    positions: &mut SecondaryMap<Block, Option<usize>>,
+) {
     let switch = cursor.body.terminator(block);
     let (args, hints) = (cursor.body.args(switch), cursor.body[switch].hints);
-    let mut tests: Vec<(Value, Value)> = Vec::new();
-    let mut positions = HashMap::new();
+    let mut tests: Vec<(Value, Block)> = Vec::new();
     for case in args[2..].chunks_exact(2).filter(|case| case[1] != args[1]) {
         let is_case = cursor.before(switch).icmp(IntPredicate::Eq, args[0], case[0]);
-        match positions.try_insert(case[1], tests.len()) {
-            Ok(_) => tests.push((is_case, case[1])),
-            Err(known) => {
-                let (earlier, _) = &mut tests[*known.entry.get()];
-                *earlier = cursor.binary(BinOp::Or, *earlier, is_case);
-            }
+        let Some(target) = case[1].as_block() else { continue };
+        let position = *positions[target].get_or_insert(tests.len());
+        match tests.get_mut(position) {
+            Some((earlier, _)) => *earlier = cursor.binary(BinOp::Or, *earlier, is_case),
+            None => tests.push((is_case, target)),
         }
     }
     cursor.body.layout.remove_inst(switch);
     let Some(default) = args[1].as_block() else { return };
     let (mut source, count) = (block, tests.len());
     for (index, (test, target)) in tests.into_iter().enumerate() {
-        let Some(target) = target.as_block() else { continue };
+        positions[target] = None;
         let is_last = index + 1 == count;
         let next = if is_last { default } else { cursor.body.add_block_after(source) };
         let branch = cursor.at_end(source).cond_br(test, target, next);
