@@ -3,11 +3,13 @@ target triple = "dxil-pc-shadermodel6.0-compute"
 
 declare target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefrombinding(i32, i32, i32, i32, ptr)
 declare ptr @llvm.dx.resource.getpointer(target("dx.RawBuffer", i32, 1, 0), i32)
+declare token @llvm.experimental.convergence.entry()
 declare i32 @llvm.dx.flattened.thread.id.in.group()
 declare i32 @llvm.dx.wave.reduce.usum(i32)
 
 define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="4,1,1" {
 entry:
+  %all = call token @llvm.experimental.convergence.entry()
   %id = call i32 @llvm.dx.flattened.thread.id.in.group()
   %buffer = call target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
   %place = call ptr @llvm.dx.resource.getpointer(target("dx.RawBuffer", i32, 1, 0) %buffer, i32 %id)
@@ -30,7 +32,7 @@ again:
   %i.next = add i32 %i, 1
   br label %outer, !llvm.loop !0
 end:
-  %sum = call i32 @llvm.dx.wave.reduce.usum(i32 %j)
+  %sum = call i32 @llvm.dx.wave.reduce.usum(i32 %j) [ "convergencectrl"(token %all) ]
   store i32 %sum, ptr %place
   ret void
 }

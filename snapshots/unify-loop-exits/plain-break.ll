@@ -3,11 +3,13 @@ target triple = "dxil-pc-shadermodel6.0-compute"
 
 declare target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefrombinding(i32, i32, i32, i32, ptr)
 declare ptr @llvm.dx.resource.getpointer(target("dx.RawBuffer", i32, 1, 0), i32)
+declare token @llvm.experimental.convergence.entry()
 declare i32 @llvm.dx.flattened.thread.id.in.group()
 declare i32 @llvm.dx.wave.reduce.usum(i32)
 
 define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="4,1,1" {
 entry:
+  %all = call token @llvm.experimental.convergence.entry()
   %id = call i32 @llvm.dx.flattened.thread.id.in.group()
   %buffer = call target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
   %place = call ptr @llvm.dx.resource.getpointer(target("dx.RawBuffer", i32, 1, 0) %buffer, i32 %id)
@@ -24,7 +26,7 @@ break:
   store i32 %i, ptr %place
   br label %end
 end:
-  %lanes = call i32 @llvm.dx.wave.reduce.usum(i32 1)
+  %lanes = call i32 @llvm.dx.wave.reduce.usum(i32 1) [ "convergencectrl"(token %all) ]
   store i32 %lanes, ptr %place
   ret void
 }

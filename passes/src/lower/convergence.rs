@@ -64,7 +64,8 @@ fn loop_token(body: &Body, inst: Inst) -> Option<Inst> {
 }
 
 /// Ties each wave operation to the loops that it is in now, if the front end gave no tokens, as clang 22 does.
-pub(crate) fn infer_tokens(cursor: &mut Cursor<'_>) {
+/// One in no loop may be just before a `break`, so it is tied to the entry only if the graph `is_exact`.
+pub(crate) fn infer_tokens(cursor: &mut Cursor<'_>, is_exact: bool) {
     let is_token = |inst| cursor.body[inst].ty == Type::TOKEN;
     if cursor.body.may_have(Kinds::TOKEN) && cursor.body.layout.insts().any(is_token) {
         return;
@@ -87,7 +88,7 @@ pub(crate) fn infer_tokens(cursor: &mut Cursor<'_>) {
     }
     for inst in convergent {
         let home = cursor.body.layout.block_of(inst).and_then(|block| loops.of(block));
-        if let Some(token) = home.map_or(entry, |id| tokens[id]) {
+        if let Some(token) = home.map_or(entry.filter(|_| is_exact), |id| tokens[id]) {
             cursor.body.push_args(inst, [token]);
         }
     }

@@ -12,7 +12,7 @@
 
 use cranelift_entity::SecondaryMap;
 use dxil_ir::analysis::{Cfg, Dominators};
-use dxil_ir::{Block, Cursor, Module, Op, Result, Type, bail};
+use dxil_ir::{Block, Cursor, Kinds, Module, Op, Result, Type, bail};
 
 use super::convergence::{drop_tokens, infer_tokens, keep_in_loops};
 use crate::Context;
@@ -26,6 +26,7 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
         if cursor.body.layout.blocks().nth(2).is_none() || tangle(&cursor.body.cfg()).is_none() {
             return Ok(());
         }
+        let had_tokens = cursor.body.may_have(Kinds::TOKEN);
         keep_in_loops(cursor);
         drop_tokens(cursor)?;
         reachable_cfg(cursor.body);
@@ -38,7 +39,7 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
             let Some(entries) = tangle(&cfg) else {
                 // Without tokens, a wave operation would leave its loop if the branch after it were folded.
                 cursor.body.retake_census();
-                infer_tokens(cursor);
+                infer_tokens(cursor, had_tokens);
                 return Ok(());
             };
             add_header(cursor, &cfg, &entries);

@@ -21,7 +21,7 @@
 
 use cranelift_entity::SecondaryMap;
 use dxil_ir::analysis::{Cfg, Dominators};
-use dxil_ir::{Block, Body, Cursor, Hints, Module, Op, Result, Type};
+use dxil_ir::{Block, Body, Cursor, Hints, Kinds, Module, Op, Result, Type};
 
 use super::convergence::{is_wave_operation, keep_in_loops};
 use crate::Context;
@@ -52,7 +52,9 @@ fn round(cursor: &mut Cursor<'_>) -> Result<bool> {
     let cfg = reachable_cfg(cursor.body);
     let body = &*cursor.body;
     let count = cfg.order().iter().filter(|&&block| !cfg.back_edges(block).is_empty()).count();
-    let has_waves = count > 0 && body.layout.insts().any(|inst| is_wave_operation(&body[inst]));
+    // Without a token, nothing says that an operation at an exit belongs after the loop.
+    let is_placed = |inst| is_wave_operation(&body[inst]) && body.token(inst).is_some();
+    let has_waves = count > 0 && body.may_have(Kinds::TOKEN) && body.layout.insts().any(is_placed);
     if count < 2 && !has_waves {
         return Ok(false);
     }

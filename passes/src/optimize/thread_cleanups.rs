@@ -36,7 +36,7 @@ fn thread(cursor: &mut Cursor<'_>) {
         return;
     }
     // The block before a `break` is about to leave its loop.
-    infer_tokens(cursor);
+    infer_tokens(cursor, false);
     let body = &*cursor.body;
     let mut uses = SecondaryMap::<Inst, u32>::new();
     body.layout
