@@ -55,6 +55,14 @@ fn ill_typed_instructions_are_refused_at_their_line() {
 }
 
 #[test]
+fn only_llvms_own_lists_take_the_address_of_a_function() {
+    let list = "@llvm.used = appending global [1 x ptr] [ptr @f]";
+    assert!(verified(&program(list, "")).is_ok());
+    assert_refused(list, "store i32 0, ptr @f", "address of a function");
+    assert_refused("@table = global [1 x ptr] [ptr @f]", "", "address of a function");
+}
+
+#[test]
 fn broken_control_flow_is_refused() {
     let diamond = "br i1 %c, label %a, label %b; a:; %d = add i32 %i, 1; br label %b; b:";
     for (tail, cause) in [

@@ -82,7 +82,8 @@ impl Verifier<'_> {
                 let global = &self.module.globals[id];
                 types.address_space(ty) == Some(global.space) && self.points_at(ty, global.ty)
             }
-            ConstKind::Function(_) => types.is_pointer(ty),
+            ConstKind::Function(_) if self.allows_functions => types.is_pointer(ty),
+            ConstKind::Function(_) => refuse!("a shader cannot take the address of a function"),
             ConstKind::Expr(op @ (Op::Gep(_) | Op::Cast(_)), _, ref operands) => {
                 let args: Values = operands.iter().map(|&operand| operand.into()).collect();
                 let arg_types: TypeList = operands.iter().map(|&operand| constants[operand].ty).collect();

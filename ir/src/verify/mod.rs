@@ -40,8 +40,11 @@ pub fn verify(module: &mut Module) -> Result<()> {
         module,
         leaves: vec![0; module.types.iter().len()],
         constant_depths: vec![0; module.constants.iter().len()],
+        allows_functions: false,
     };
-    for (_, global) in module.live_globals() {
+    // `@llvm.global_ctors` and its like come last, since only they may name functions.
+    let is_list = |global: &Global| module.symbols[global.name].starts_with("llvm.");
+    for (_, global) in module.live_globals().filter(|(_, global)| !is_list(global)) {
         verifier.global(global).map_err(|error| error.or_at(global.pos))?;
     }
     for (_, function) in module.live_functions() {
@@ -52,6 +55,10 @@ pub fn verify(module: &mut Module) -> Result<()> {
         let function = &module.functions[id];
         let checked = verifier.body(function, body, cfg, &mut scratch);
         checked.map_err(|error| in_function(error, function, &module.symbols))?;
+    }
+    verifier.allows_functions = true;
+    for (_, global) in module.live_globals().filter(|(_, global)| is_list(global)) {
+        verifier.global(global).map_err(|error| error.or_at(global.pos))?;
     }
     verifier.metadata()
 }
@@ -78,6 +85,8 @@ struct Verifier<'a> {
     leaves: Vec<u32>,
     /// For each constant, its levels of nesting, or 0 until it is checked.
     constant_depths: Vec<u8>,
+    /// Whether a constant may be the address of a function.
+    allows_functions: bool,
 }
 
 impl Verifier<'_> {
