@@ -38,6 +38,24 @@ pub enum Role {
 }
 
 impl SemanticKind {
+    /// Itself, or `Arbitrary` where the pipeline does nothing with it, and it passes through like any value.
+    pub fn meaning(self, stage: ShaderKind, side: Side) -> Self {
+        use {SemanticKind::*, ShaderKind::*, Side::*};
+        let describes_vertex = matches!(
+            self,
+            Position | ClipDistance | CullDistance | RenderTargetArrayIndex | ViewportArrayIndex
+        );
+        match (stage, side) {
+            (Vertex, Input) | (Hull | Domain, Patch) if describes_vertex => Arbitrary,
+            (Vertex, Output) | (Hull | Domain | Geometry, Input | Output) | (Pixel, Input)
+                if self == InstanceId =>
+            {
+                Arbitrary
+            }
+            _ => self,
+        }
+    }
+
     /// Its role in a signature, if it can be there.
     pub fn role(self, stage: ShaderKind, side: Side) -> Option<Role> {
         use {SemanticKind::*, ShaderKind::*, Side::*};
@@ -107,7 +125,10 @@ impl Registers {
         let SignatureElement { stream, interpolation, .. } = *element;
         let first = element.register.unwrap_or(0);
         let (rows, mask) = (first..first.saturating_add(element.rows()), element.mask());
-        if rows.is_empty() || rows.end > SIGNATURE_REGISTERS || mask == 0 {
+        if rows.is_empty() || mask == 0 {
+            return Ok(());
+        }
+        if rows.end > SIGNATURE_REGISTERS {
             return Err("does not lie inside the 32 registers");
         }
         let bits = element.component.bits().max(if self.min_precision { 32 } else { 16 });

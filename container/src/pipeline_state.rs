@@ -100,7 +100,10 @@ impl PipelineState {
         let mut state = Self {
             version,
             stage_info: stage_info(source),
-            wave_lanes: entry.wave_size.map_or([0, u32::MAX], |size| size.bounds()),
+            wave_lanes: entry
+                .wave_size
+                .filter(|size| size.min != 0)
+                .map_or([0, u32::MAX], |size| size.bounds()),
             resources: bindings.map(|binding| resource_record(binding, version)).collect(),
             ..Self::default()
         };
@@ -297,7 +300,9 @@ impl PipelineElement {
         let place = element.register.map_or(0, |_| 0x40 | (element.first_column & 3) << 4);
         Self {
             name: if element.kind == SemanticKind::Arbitrary { element.name.clone() } else { String::new() },
-            indices: element.indices.clone(),
+            indices: (0..element.rows() as usize)
+                .map(|row| element.indices.get(row).copied().unwrap_or(0))
+                .collect(),
             packed: [
                 element.register.unwrap_or(0) as u8,
                 element.columns & 15 | place,

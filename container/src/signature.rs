@@ -11,6 +11,9 @@ plain_data! {
         pub name: String,
         /// The semantic's index for each row.
         pub indices: Vec<u32>,
+        /// Its rows, if they are not one for each index. No compiler writes that, but it passes as valid.
+        #[cfg_attr(feature = "serde", serde(skip))]
+        pub odd_rows: Option<u32>,
         /// What it means to the pipeline.
         pub kind: SemanticKind,
         /// Its scalar.
@@ -80,7 +83,12 @@ pub struct SignatureContext {
 impl SignatureElement {
     /// The registers that it takes.
     pub fn rows(&self) -> u32 {
-        self.indices.len() as u32
+        self.odd_rows.unwrap_or(self.indices.len() as u32)
+    }
+
+    /// Whether it has a row and a column, and a semantic index for each row.
+    pub fn is_regular(&self) -> bool {
+        self.odd_rows.is_none() && self.rows() > 0 && self.columns > 0
     }
 
     /// A mask of its own columns, as a mask of its register's.
@@ -136,10 +144,12 @@ impl SignatureElement {
     }
 
     fn parameters(&self, name: usize, context: SignatureContext) -> impl Iterator<Item = Parameter> {
+        // DXC takes no columns for the rest of the register.
+        let mask = if self.columns == 0 { self.in_register(15) } else { self.mask() };
         let access_mask = match (context.is_input, context.validator < (1, 5)) {
             (true, true) => 0,
             (true, false) => self.usage_mask << (self.first_column & 3),
-            (false, true) => !self.mask(),
+            (false, true) => !mask,
             (false, false) => !self.in_register(self.usage_mask) & 15,
         };
         let min_precision = match self.component {
@@ -148,14 +158,15 @@ impl SignatureElement {
             ComponentType::U16 if context.min_precision => 5,
             _ => 0,
         };
+        let step = self.rows() / self.indices.len().max(1) as u32;
         self.indices.iter().zip(0..).map(move |(&index, row)| Parameter {
             stream: self.stream,
             name,
             index,
             system_value: self.system_value(row, context.domain),
             component: self.register_component(context.validator).into(),
-            register: self.register.map_or(u32::MAX, |first| first.wrapping_add(row)),
-            mask: self.mask(),
+            register: self.register.map_or(u32::MAX, |first| first.wrapping_add(row * step)),
+            mask,
             access_mask,
             min_precision,
         })

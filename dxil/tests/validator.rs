@@ -195,6 +195,40 @@ fn undefined_enumerators_pass_where_they_do_in_microsofts_validator() {
 }
 
 #[test]
+fn irregular_elements_pass_only_in_others_containers() {
+    for (old, new) in [
+        ("\"FOG\", i8 9, i8 0, !3,", "\"FOG\", i8 9, i8 0, !{i32 0, i32 1},"),
+        ("i32 1, i8 1, i32 1, i8 2, null", "i32 1, i8 0, i32 1, i8 2, null"),
+    ] {
+        assert_eq!(verdict_after(VERTEX, &[(old, new)]), Ok(Signing::Signed), "{new}");
+        refuses(VERTEX, old, new, "needs a row and a column");
+    }
+}
+
+#[test]
+fn a_system_value_that_only_passes_through_is_arbitrary() {
+    let marked = VERTEX.replace("\"FOG\", i8 9, i8 0", "\"FOG\", i8 9, i8 2");
+    let outputs = |text| compile(text).unwrap().reflection().unwrap().entry_points.remove(0).outputs;
+    assert!(marked != VERTEX && outputs(&marked) == outputs(VERTEX));
+}
+
+#[test]
+fn metadata_that_no_driver_reads_is_still_well_formed() {
+    let is_valid = |name, node| compile(&format!("{COMPUTE}!{name} = !{{!20}}\n!20 = {node}")).is_ok();
+    assert_eq!(
+        ["!{!\"dxc\"}", "!{}", "!{i32 0}"].map(|node| is_valid("llvm.ident", node)),
+        [true, false, false]
+    );
+    let structs = [
+        "!{i32 0, %Resource undef, !{i32 4, !{i32 6, !\"x\"}}}",
+        "!{i32 0, %Resource undef, !{i32 4, !{i32 6, i32 0}}}",
+        "!{i32 0, %Resource undef, !{i32 4, !{}, !{}, !{}}}",
+        "!{i32 0, i32 undef, !{i32 4}}",
+    ];
+    assert_eq!(structs.map(|node| is_valid("dx.typeAnnotations", node)), [true, false, false, false]);
+}
+
+#[test]
 fn resources_come_from_the_entry_point() {
     assert_eq!(verdict_after(COMPUTE, &[("!dx.resources = !{!3}", "")]), Ok(Signing::Signed));
     let unlisted = verdict_after(COMPUTE, &[("null, !3, ", "null, null, ")]);

@@ -3,7 +3,9 @@
 use super::tables::{Section, Tables};
 use crate::{Node, NodeId, NodePort};
 
-const OUTPUT_FLAG: u32 = 2;
+const INPUT: u32 = 1;
+const OUTPUT: u32 = 2;
+const GRANULARITY: u32 = 0x60;
 
 struct Attributes {
     table: Section,
@@ -56,13 +58,15 @@ impl Node {
 impl NodePort {
     fn add_to(&self, tables: &mut Tables) -> u32 {
         let mut attributes = Attributes { table: Section::PortAttributes, records: Vec::new() };
-        if self.flags & OUTPUT_FLAG != 0 {
+        if self.flags & (OUTPUT | GRANULARITY) == OUTPUT {
             attributes.add(tables, 1, |tables| Some(self.target.clone().unwrap_or_default().add_to(tables)));
             attributes.add(tables, 6, |_| Some(self.array_size));
+            attributes.add(tables, 2, |_| nonzero(self.max_records));
+            attributes.add(tables, 3, |_| self.max_records_shared_with.filter(|_| self.max_records == 0));
+            attributes.add(tables, 7, |_| nonzero(self.allows_sparse_nodes.into()));
+        } else if self.flags & INPUT != 0 {
+            attributes.add(tables, 2, |_| nonzero(self.max_records));
         }
-        attributes.add(tables, 2, |_| nonzero(self.max_records));
-        attributes.add(tables, 3, |_| self.max_records_shared_with.filter(|_| self.max_records == 0));
-        attributes.add(tables, 7, |_| nonzero(self.allows_sparse_nodes.into()));
         if self.record_size != 0 {
             attributes.add(tables, 4, |_| Some(self.record_size));
             attributes.add(tables, 5, |_| {

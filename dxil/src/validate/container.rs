@@ -1,7 +1,8 @@
 //! A whole container: its digest, its hash, and the agreement of its parts with its module.
 
 use dxil_container::{
-    Container, Part, PartName, Program, RootSignature, ShaderHash, SignaturePart, Signing, Subobject,
+    Container, Part, PartName, PipelineState, Program, RootSignature, ShaderHash, SignaturePart, Signing,
+    Subobject,
 };
 use dxil_ir::*;
 use dxil_passes::shader::ShaderInfo;
@@ -108,15 +109,36 @@ fn signature(part: Part<'_>, module: &Module, shader: &ShaderInfo) -> Result<()>
     })
 }
 
-/// It may have the layout of an earlier validator than the module names.
 fn pipeline_state(part: Part<'_>, module: &Module, shader: &ShaderInfo) -> Result<()> {
+    // It may have the layout of an earlier validator than the module names.
     let agrees_for = |validator| {
         validator < shader.validator
             && derive(part.name, module, &ShaderInfo { validator, ..shader.clone() }) == part.data
     };
-    agreement(part, &derive(part.name, module, shader)).or_else(|error| {
-        if [(1, 7), (1, 5), (1, 0)].into_iter().any(agrees_for) { Ok(()) } else { Err(error) }
+    let derived = derive(part.name, module, shader);
+    agreement(part, &derived).or_else(|error| {
+        let is_excused = [(1, 7), (1, 5), (1, 0)].into_iter().any(agrees_for)
+            || agrees_where_defined(part, &derived, module, shader);
+        if is_excused { Ok(()) } else { Err(error) }
     })
+}
+
+/// Where the metadata has too few semantic indices or dependencies, DXC takes what follows them in its memory.
+fn agrees_where_defined(part: Part<'_>, derived: &[u8], module: &Module, shader: &ShaderInfo) -> bool {
+    let Some(entry) = shader.sole_entry() else { return false };
+    if entry.interface.signatures().into_iter().flatten().any(|element| element.odd_rows.is_some()) {
+        // The first word is the size of a fixed record, which counts the registers.
+        let fixed = derived.first_chunk().map_or(0, |&size| 4 + u32::from_le_bytes(size) as usize);
+        return part.data.get(..fixed) == derived.get(..fixed);
+    }
+    let rest = |part| {
+        Ok::<_, dxil_container::Error>(PipelineState {
+            dependencies: Vec::new(),
+            ..PipelineState::parse(part)?
+        })
+    };
+    !parts::pipeline_source(module, shader, entry).has_fitting_view_id_state()
+        && rest(part) == rest(Part::new(part.name, derived))
 }
 
 fn hash(part: Part<'_>, program: &Program<'_>, container: &Container<'_>) -> Result<(), Error> {

@@ -197,7 +197,7 @@ fn tessellation(entry: &EntryPoint) -> Result<()> {
                 input_control_points,
                 least_inputs..=MOST_CONTROL_POINTS,
             )?;
-            within("the number of output control points", output_control_points, 0..=MOST_CONTROL_POINTS)?;
+            within("the number of output control points", output_control_points, 1..=MOST_CONTROL_POINTS)?;
             let unfit: &[u32] = if domain == TessellatorDomain::IsoLine { &TRIANGLES } else { &[LINES] };
             if NO_PRIMITIVES.contains(&output_primitive) || unfit.contains(&output_primitive) {
                 refuse!("the `{}` domain cannot give the output primitive {output_primitive}", domain.name());

@@ -72,6 +72,11 @@ impl FunctionValidator<'_, '_> {
 
     fn intrinsic(&mut self, intrinsic: Intrinsic, args: &[Value]) -> Result<()> {
         match intrinsic {
+            Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd
+                if self.bits(args[0]).is_none() && args.len() > 1 =>
+            {
+                refuse!("the size in a lifetime marker must be a constant")
+            }
             Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd if self.shader.is_library() => {}
             Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd => {
                 self.shader.needs_model("a lifetime marker", 6)?

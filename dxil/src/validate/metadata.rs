@@ -25,13 +25,20 @@ impl Validator<'_> {
                         )
                     }
                 },
-                "dx.typeAnnotations" => named.nodes.iter().try_for_each(|&list| self.annotations(list))?,
+                "dx.typeAnnotations" => {
+                    named.nodes.iter().try_for_each(|&list| super::annotations::check(module, list))?
+                }
+                "llvm.ident" => {
+                    let is_name = |&node: &Md| matches!(*module.metadata.operands(node), [name] if module.md_as_str(name).is_some());
+                    if !named.nodes.iter().all(is_name) {
+                        bail!(pos(), "each node of `!llvm.ident` must be one string");
+                    }
+                }
                 "dx.entryPoints" => self.entry_tags(&named.nodes)?,
                 "dx.resources"
                 | "dx.shaderModel"
                 | "dx.viewIdState"
                 | "dx.dxrPayloadAnnotations"
-                | "llvm.ident"
                 | "llvm.module.flags" => {}
                 // Text has these, and they become parts of the container.
                 shader::ROOT_SIGNATURE | shader::SUBOBJECTS | shader::LAYOUTS if self.is_strict => {}

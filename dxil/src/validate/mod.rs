@@ -4,6 +4,7 @@
 //! holds one family of rules. `docs/validation.md` lists them, and those of Microsoft's that are left out.
 
 mod accesses;
+mod annotations;
 mod container;
 mod control_flow;
 mod entries;

@@ -32,11 +32,10 @@ impl FunctionValidator<'_, '_> {
         self.usage.needs.stages &= info.stages;
         self.overload(inst, op)?;
         // Microsoft's validator asks for a constant only where a rule needs its value.
-        let checks_constants = self.shader.is_strict || op == DxOp::AllocateRayQuery;
         for (param, &arg) in info.params.iter().zip(args) {
             match param.ty {
                 DxType::Handle | DxType::OtherHandle(_) => self.handle_argument(op, arg)?,
-                _ if param.is_const && checks_constants && arg.as_const().is_none() => {
+                _ if param.is_const && self.shader.is_strict && arg.as_const().is_none() => {
                     refuse!("the argument `{}` of `{}` must be a constant", param.name, info.name)
                 }
                 _ => {}

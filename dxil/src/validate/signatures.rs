@@ -57,6 +57,9 @@ impl Validator<'_> {
             _ if self.is_strict && !element.name.eq_ignore_ascii_case(semantic(element)) => {
                 "is marked as another system value"
             }
+            _ if self.is_strict && !element.is_regular() => {
+                "needs a row and a column, and a semantic index for each row"
+            }
             _ if !has_fitting_type(element) => "has a type that its semantic does not allow",
             _ if is_interpolated(interpolation) && !element.component.is_float() => {
                 "is an integer, so it must be `nointerpolation`"
@@ -99,7 +102,7 @@ fn has_fitting_type(element: &SignatureElement) -> bool {
     let &SignatureElement { component, columns, .. } = element;
     let is_float = component.is_float() && component.bits() <= 32;
     match element.kind {
-        _ if matches!(component, Invalid | PackedS8x32 | PackedU8x32) => false,
+        _ if component == Invalid => false,
         Arbitrary => true,
         Target => component.bits() <= 32,
         ClipDistance | CullDistance | TessFactor | InsideTessFactor => is_float,

@@ -1,6 +1,6 @@
 //! `!dx.entryPoints`: each entry point's function, signatures and properties.
 
-use dxil_container::{EntryPoint, ShaderKind, StageState, TessellatorDomain, WaveSize};
+use dxil_container::{EntryPoint, ShaderKind, Side, StageState, TessellatorDomain, WaveSize};
 use dxil_ir::{FuncId, Md, Module, Result, ShaderModel, SourcePos, Stage, Target, bail};
 
 use super::fields::{Fields, List, node};
@@ -40,12 +40,6 @@ const WAVE_SIZE_RANGE: u32 = 23;
 pub(super) fn read_entries(module: &Module, stage: Stage) -> Result<(ShaderFlags, Vec<Entry>)> {
     let fields = |&node: &Md| Fields::new(module, node, "an entry point");
     let records = module.named_metadata("dx.entryPoints");
-    if let Some(&first) = records.first().filter(|_| stage == Stage::Library)
-        && module.metadata.operands(first).first() != Some(&Md::NULL)
-    {
-        let pos = module.metadata.pos(first);
-        bail!(pos, "a library's first entry point stands for the library, and has no function");
-    }
     match (stage, records) {
         // A library's first record is for the library itself.
         (Stage::Library, [own, rest @ ..]) => {
@@ -88,6 +82,12 @@ impl Entry {
         read_signatures(fields.node()?, &mut entry.interface)?;
         fields.any()?;
         fields.node()?.tagged(|tag, value| entry.read_property(tag, value))?;
+        let EntryPoint { stage, inputs, outputs, patch_constants, .. } = &mut entry.interface;
+        for (side, elements) in
+            [(Side::Input, inputs), (Side::Output, outputs), (Side::Patch, patch_constants)]
+        {
+            elements.iter_mut().for_each(|element| element.kind = element.kind.meaning(*stage, side));
+        }
         Ok(entry)
     }
 

@@ -108,7 +108,7 @@ impl Requirements {
     }
 
     fn finish(&mut self, entry: Option<&Entry>, validator: (u32, u32)) {
-        self.stages &= match entry {
+        self.stages &= match entry.filter(|entry| entry.stage() != Stage::Library) {
             Some(entry) => bit(entry.stage()),
             None if validator < (1, 5) => bit(Stage::Mesh) - 1,
             None if validator < (1, 8) => bit(Stage::Node) - 1,

@@ -254,6 +254,9 @@ impl Resource {
             ResourceClass::CBuffer => resource.size = fields.u32()?,
             ResourceClass::Sampler => resource.sampler = fields.code(sampler_kind)?,
         }
+        if class == ResourceClass::Sampler {
+            return fields.any().map(|_| resource);
+        }
         fields.node()?.tagged(|tag, value| {
             match tag {
                 _ if class == ResourceClass::CBuffer => {}

@@ -11,6 +11,8 @@ use super::fields::{Fields, List, node};
 /// No more elements fit in the registers of a geometry shader's streams and the byte that counts them.
 const MOST_ELEMENTS: u32 = 255;
 
+const SHAPE: &str = "1 to 4 columns, and 1 to 32 rows with a semantic index each";
+
 const STREAM: u32 = 0;
 const DYNAMIC_MASK: u32 = 2;
 const USAGE_MASK: u32 = 3;
@@ -40,7 +42,10 @@ pub(crate) fn read_list<'a, T>(
 fn read_element(mut fields: Fields<'_>) -> Result<SignatureElement> {
     // Operations name an element by its position, whatever id it states.
     fields.u32()?;
-    let mut element = read_declaration(&mut fields)?;
+    let mut element = read_leniently(&mut fields)?;
+    if matches!(element.component, ComponentType::PackedS8x32 | ComponentType::PackedU8x32) {
+        element.component = ComponentType::U32;
+    }
     fields.node()?.tagged(|tag, value| {
         match tag {
             STREAM => element.stream = value.u32()?,
@@ -55,6 +60,12 @@ fn read_element(mut fields: Fields<'_>) -> Result<SignatureElement> {
 
 /// Reads what lies between an element's id and its masks, which a front end's elements have too.
 pub(crate) fn read_declaration(fields: &mut Fields<'_>) -> Result<SignatureElement> {
+    let element = read_leniently(fields)?;
+    if element.is_regular() { Ok(element) } else { Err(fields.malformed(SHAPE)) }
+}
+
+/// As Microsoft's validator does, this takes an element that is not [regular](SignatureElement::is_regular).
+fn read_leniently(fields: &mut Fields<'_>) -> Result<SignatureElement> {
     let mut element = SignatureElement {
         name: fields.string()?,
         component: fields.code(ComponentType::from_code)?,
@@ -64,9 +75,13 @@ pub(crate) fn read_declaration(fields: &mut Fields<'_>) -> Result<SignatureEleme
         ..SignatureElement::default()
     };
     let [rows, columns, register, first_column] = fields.words()?;
-    if rows != element.rows() || !(1..=REGISTERS).contains(&rows) || !(1..=4).contains(&columns) {
-        return Err(fields.malformed("1 to 4 columns, and 1 to 32 rows with a semantic index each"));
+    if element.indices.is_empty() && element.kind != SemanticKind::Arbitrary {
+        element.indices.push(0);
     }
+    if rows.max(element.rows()) > REGISTERS || columns > 4 {
+        return Err(fields.malformed(SHAPE));
+    }
+    element.odd_rows = (rows != element.rows()).then_some(rows);
     element.columns = columns as u8;
     if register != u32::MAX {
         if register > REGISTERS - rows || first_column > 4 - columns {

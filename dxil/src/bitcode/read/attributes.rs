@@ -38,6 +38,9 @@ impl Tables {
                 bail!(record.pos, "a function has more than {MOST_PER_LIST} attributes");
             }
         }
+        if function.attributes.contains(Attributes::READNONE | Attributes::READONLY) {
+            bail!(record.pos, "a function cannot be both `readnone` and `readonly`");
+        }
         Ok(())
     }
 }

@@ -8,6 +8,7 @@ use codes::metadata;
 /// `[forcecase]`, a hint that is dropped.
 const FORCE_CASE: u64 = 5;
 const OPTIMISER_ATTACHMENTS: [&str; 4] = ["tbaa", "range", "alias.scope", "noalias"];
+const TBAA: usize = Attachment::ALL.len();
 
 /// The id that the module gives each kind of attachment that DXIL allows: those that we keep, then the optimiser's.
 pub type AttachmentIds = [Option<u64>; Attachment::ALL.len() + OPTIMISER_ATTACHMENTS.len()];
@@ -104,12 +105,13 @@ impl Reader {
             let Some(inst) = record.pick(insts, "instruction")? else { continue };
             while let Some(kind) = record.optional() {
                 let node = record.pick(&self.metadata, "metadata")?;
-                let is_allowed =
-                    self.attachment_ids.iter().position(|&id| id == Some(kind)).is_some_and(|index| {
-                        Attachment::ALL
-                            .get(index)
-                            .is_none_or(|&kind| attach(&self.module, &mut body[inst], kind, node))
-                    });
+                let is_allowed = match self.attachment_ids.iter().position(|&id| id == Some(kind)) {
+                    Some(TBAA) => is_access_type(&self.module, node),
+                    Some(index @ ..TBAA) => {
+                        attach(&self.module, &mut body[inst], Attachment::ALL[index], node)
+                    }
+                    other => other.is_some(),
+                };
                 if !is_allowed {
                     self.object(
                         body[inst].pos,
@@ -120,6 +122,19 @@ impl Reader {
         }
         Ok(())
     }
+}
+
+/// Whether `node` leads through its parents to a named root, as `!tbaa` must.
+fn is_access_type(module: &Module, mut node: Md) -> bool {
+    for _ in 0..limits::NESTING {
+        node = match *module.metadata.operands(node) {
+            [name] => return module.md_as_str(name).is_some(),
+            [_, parent] => parent,
+            [_, parent, is_constant] if matches!(module.md_as_bits(is_constant), Some(0 | 1)) => parent,
+            _ => return false,
+        };
+    }
+    false
 }
 
 /// Returns whether `node` is well-formed, and in its place.

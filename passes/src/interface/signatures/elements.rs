@@ -67,14 +67,7 @@ fn complete(
         (Stage::Pixel, Side::Input, SampleIndex) => Some(DxOp::SampleIndex),
         _ => None,
     };
-    // Where the pipeline does nothing with these, they pass through like any value.
-    element.kind = match (stage, side, kind) {
-        (Stage::Vertex, Side::Input, Position | ClipDistance | CullDistance)
-        | (Stage::Vertex, Side::Input, RenderTargetArrayIndex | ViewportArrayIndex)
-        | (Stage::Vertex, Side::Output, InstanceId)
-        | (Stage::Pixel, Side::Input, InstanceId) => Arbitrary,
-        _ => kind,
-    };
+    element.kind = kind.meaning(shader_kind(stage), side);
     let role = element.kind.role(shader_kind(stage), side);
     if role.is_none() && operation.is_none() {
         let side = if side == Side::Input { "input" } else { "output" };
