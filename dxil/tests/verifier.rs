@@ -59,6 +59,7 @@ fn only_llvms_own_lists_take_the_address_of_a_function() {
     let list = "@llvm.used = appending global [1 x ptr] [ptr @f]";
     assert!(verified(&program(list, "")).is_ok());
     assert_refused(list, "store i32 0, ptr @f", "address of a function");
+    assert_refused(list, "store ptr @llvm.used, ptr %p", "starts with `llvm.`");
     assert_refused("@table = global [1 x ptr] [ptr @f]", "", "address of a function");
 }
 

@@ -3,7 +3,7 @@
 use cranelift_entity::EntityRef;
 
 use super::instruction::Operation;
-use super::{Verifier, refuse};
+use super::{Verifier, is_list, refuse};
 use crate::{Const, ConstKind, Op, Result, Type, TypeData, TypeList, Values, limits, low_bits};
 
 impl Verifier<'_> {
@@ -80,6 +80,9 @@ impl Verifier<'_> {
             }
             ConstKind::Global(id) => {
                 let global = &self.module.globals[id];
+                if is_list(self.module, global) {
+                    refuse!("a shader cannot use a global whose name starts with `llvm.`");
+                }
                 types.address_space(ty) == Some(global.space) && self.points_at(ty, global.ty)
             }
             ConstKind::Function(_) if self.allows_functions => types.is_pointer(ty),

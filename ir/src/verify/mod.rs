@@ -43,7 +43,7 @@ pub fn verify(module: &mut Module) -> Result<()> {
         allows_functions: false,
     };
     // `@llvm.global_ctors` and its like come last, since only they may name functions.
-    let is_list = |global: &Global| module.symbols[global.name].starts_with("llvm.");
+    let is_list = |global| is_list(module, global);
     for (_, global) in module.live_globals().filter(|(_, global)| !is_list(global)) {
         verifier.global(global).map_err(|error| error.or_at(global.pos))?;
     }
@@ -61,6 +61,11 @@ pub fn verify(module: &mut Module) -> Result<()> {
         verifier.global(global).map_err(|error| error.or_at(global.pos))?;
     }
     verifier.metadata()
+}
+
+/// Whether `global` tells the compiler something, and is no part of the shader.
+fn is_list(module: &Module, global: &Global) -> bool {
+    module.symbols[global.name].starts_with("llvm.")
 }
 
 #[cold]
