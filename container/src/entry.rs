@@ -200,7 +200,7 @@ impl WaveSize {
 
 impl Binding {
     /// Whether it is bytes with no format, which a root descriptor can point at.
-    pub fn is_untyped_buffer(&self) -> bool {
+    pub(crate) fn is_untyped_buffer(&self) -> bool {
         use ResourceKind::{AccelerationStructure, RawBuffer, StructuredBuffer};
         matches!(self.kind, RawBuffer | StructuredBuffer | AccelerationStructure)
     }

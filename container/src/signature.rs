@@ -174,7 +174,7 @@ impl SignatureElement {
 }
 
 /// The registers that the elements of a stream reach up to.
-pub fn registers_used(elements: &[SignatureElement], stream: u32) -> u32 {
+pub(crate) fn registers_used(elements: &[SignatureElement], stream: u32) -> u32 {
     let of_stream = elements.iter().filter(|element| element.stream == stream);
     of_stream.filter_map(|element| Some(element.register?.saturating_add(element.rows()))).max().unwrap_or(0)
 }

@@ -8,6 +8,6 @@ mod read;
 mod stream;
 mod write;
 
-pub(crate) use read::read_to_validate;
-pub use read::{read, read_at};
+pub use read::read;
+pub(crate) use read::{read_at, read_to_validate};
 pub use write::write;

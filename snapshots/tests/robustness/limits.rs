@@ -60,6 +60,15 @@ fn read(variable: &str) -> String {
 }
 
 #[test]
+fn an_input_that_is_too_long() {
+    let _turn = crate::take_turn();
+    let text = " ".repeat(dxil::ir::limits::INPUT_BYTES + 1);
+    let error = Compiler::new(Options::default()).compile(&text).unwrap_err();
+    assert!(error.diagnostics()[0].message.contains("limit of 256 MiB"));
+    assert!(dxil::bitcode::read(text.as_bytes()).unwrap_err().to_string().contains("256 MiB"));
+}
+
+#[test]
 fn a_type_nested_too_deep() {
     for (open, close) in [("[1 x ", "]"), ("{", "}")] {
         let ty = nested(open, "i32", close, DEEP);

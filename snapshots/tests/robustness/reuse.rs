@@ -7,6 +7,8 @@ use dxil_snapshots::generator::Program;
 
 use crate::{MEMORY, take_turn};
 
+const SCALE: &str = include_str!("../../../dxil/tests/data/scale.ll");
+
 fn programs() -> Vec<String> {
     (0..8).map(|seed| Program::generate(seed).text).collect()
 }
@@ -48,26 +50,40 @@ fn the_way_a_file_is_saved_does_not_matter() {
     }
 }
 
-fn assert_flat_over(compiles: usize) {
+#[test]
+fn a_name_in_any_script_reaches_reflection_and_survives_text() {
     let _turn = take_turn();
-    let inputs: Vec<_> = programs().into_iter().flat_map(|text| [spoilt(&text)[2].clone(), text]).collect();
+    let (name, spelt) = ("Вход 入力 \"a\"\\\n", r"Вход 入力 \22a\22\5C\0A");
+    let array = format!("[{} x i8] c\"{spelt}\\00\"", name.len() + 1);
+    let container = fresh(&SCALE.replace(r#"[3 x i8] c"In\00""#, &array));
+    assert_eq!(dxil::reflect(&container).unwrap().bindings[0].name, name);
+    assert!(fresh(&dxil::disassemble(&container).unwrap()) == container);
+}
+
+/// Each round compiles a shader with names of its own, and refuses it once it is spoilt.
+fn assert_flat_over(rounds: usize, inputs: &[String]) {
+    let _turn = take_turn();
     let mut compiler = Compiler::new(Options::default());
-    let mut held_after = |count| {
-        inputs.iter().cycle().take(count).for_each(|text| drop(compiler.compile(text)));
+    let mut held_after = |rounds| {
+        for (round, text) in inputs.iter().cycle().take(rounds).enumerate() {
+            let text = format!("{text}@unused{round} = internal global i32 {round}");
+            compiler.compile(&text).unwrap();
+            compiler.compile(&spoilt(&text)[round % 3]).unwrap_err();
+        }
         MEMORY.allocated()
     };
-    let (warm, last) = (held_after(inputs.len()), held_after(compiles));
+    let (warm, last) = (held_after(3 * inputs.len()), held_after(rounds));
     // The test harness allocates a little meanwhile.
     assert!(last < warm + 16_384, "{warm} bytes grew to {last}");
 }
 
 #[test]
 fn memory_stays_flat() {
-    assert_flat_over(200);
+    assert_flat_over(100, &programs());
 }
 
 #[test]
 #[ignore = "takes minutes unless it is optimised"]
 fn memory_stays_flat_for_long() {
-    assert_flat_over(200_000);
+    assert_flat_over(100_000, &[SCALE.into()]);
 }

@@ -28,10 +28,7 @@ pub fn read(bitcode: &[u8]) -> Result<Module> {
 }
 
 /// As [`read`], for bitcode that starts `origin` bytes into a file, which positions then count from.
-///
-/// # Errors
-/// As [`read`].
-pub fn read_at(bitcode: &[u8], origin: usize) -> Result<Module> {
+pub(crate) fn read_at(bitcode: &[u8], origin: usize) -> Result<Module> {
     let reader = read_all(bitcode, origin)?;
     reader.loss.map_or(Ok(reader.module), Err)
 }
