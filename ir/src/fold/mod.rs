@@ -123,8 +123,9 @@ impl Cursor<'_> {
         if index >= len {
             return Some(self.undef(ty));
         }
-        // The bound covers a value that was built member by member, and keeps long chains linear.
-        for _ in 0..len.saturating_add(8) {
+        // This covers a matrix that was built lane by lane, and keeps long chains linear. The scalarizer does the rest.
+        const LONGEST_CHAIN: u32 = 32;
+        for _ in 0..len.min(LONGEST_CHAIN) + 8 {
             if let Some(constant) = whole.as_const() {
                 return self.module.member(constant, index).map(Value::from);
             }

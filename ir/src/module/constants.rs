@@ -89,7 +89,7 @@ fn hash(table: &Interner, data: &ConstData) -> ShortHash {
 
 #[inline]
 fn hash_number(table: &Interner, ty: Type, bits: u128) -> ShortHash {
-    table.hash((ty, bits as u64 ^ (bits >> 64) as u64))
+    table.hash((ty, bits as u64 >> 3 ^ (bits >> 64) as u64)).nearby(bits as u8 % 8)
 }
 
 impl Constants {

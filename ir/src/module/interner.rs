@@ -10,10 +10,18 @@ use hashbrown::{DefaultHashBuilder, HashTable};
 pub struct ShortHash(u32);
 
 impl ShortHash {
-    /// The table looks at both ends of a hash.
+    /// The hash `step` places on. Objects that come in a row, such as `%x1` and `%x2`, or the numbers 16 and 17,
+    /// then share a cache line, which decides the time for a table of a million.
+    #[inline]
+    #[must_use]
+    pub fn nearby(self, step: u8) -> Self {
+        Self(self.0.wrapping_add(step.into()))
+    }
+
+    /// The table takes a place from the low bits, and tells neighbours apart by the high ones.
     #[inline]
     fn widened(self) -> u64 {
-        u64::from(self.0) << 32 | u64::from(self.0)
+        u64::from(self.0.wrapping_mul(0x9e37_79b1)) << 32 | u64::from(self.0)
     }
 }
 

@@ -96,6 +96,11 @@ fn wrong_kind_of_file(text: &str) -> Option<Diagnostic> {
         ("this is a compiled container, not LLVM IR text", "`dxilc dis` turns a container into text")
     } else if text.starts_with("BC") {
         ("this is LLVM bitcode, not LLVM IR text", "`llvm-dis` turns bitcode into text")
+    } else if text.trim_start().starts_with("#version") {
+        (
+            "this is GLSL source, not LLVM IR text",
+            "`glslangValidator -V` turns GLSL into SPIR-V, which `dxilc` compiles",
+        )
     } else if HLSL.iter().any(|mark| text.contains(mark)) && !text.lines().any(is_ir) {
         (
             "this is HLSL source, not LLVM IR text",

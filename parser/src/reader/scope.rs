@@ -19,11 +19,13 @@ pub(super) struct Scope<'a, T> {
 struct Position(u32);
 entity_impl!(Position);
 
-/// A name, whose first bytes are at hand. For most names, those are all.
+/// A name, whose last byte and first few others are at hand. For most names, those are all.
 #[derive(Clone, Copy)]
 struct Key {
     start: [u64; 2],
-    span: Span,
+    last: u8,
+    /// All but the last byte.
+    stem: Span,
 }
 
 const KEY_BYTES: usize = 16;
@@ -31,10 +33,12 @@ const KEY_BYTES: usize = 16;
 impl Key {
     #[inline(always)]
     fn new(text: &[u8], span: Span) -> Self {
-        let (rest, len) = (&text[span.start as usize..], span.range().len());
+        let stem = Span { end: span.end.max(span.start + 1) - 1, ..span };
+        let (rest, len) = (&text[span.start as usize..], stem.range().len());
         let bytes = rest.first_chunk().copied().unwrap_or_else(|| padded(rest));
         let start = u128::from_le_bytes(bytes) & dxil_ir::low_bits(8 * len.min(KEY_BYTES) as u32);
-        Self { start: [start as u64, (start >> 64) as u64], span }
+        // An empty name has its closing quote there, which ends no other.
+        Self { start: [start as u64, (start >> 64) as u64], last: rest[len], stem }
     }
 }
 
@@ -73,21 +77,21 @@ impl<'a, T: Copy + Default> Scope<'a, T> {
     /// A number that is too large for the vector. No name is empty and yet has bytes.
     #[cold]
     fn sparse(&mut self, number: u32) -> &mut T {
-        self.hashed(Key { start: [number.into(), u64::MAX], span: Span::default() })
+        self.hashed(Key { start: [number.into(), u64::MAX], last: 0, stem: Span::default() })
     }
 
     #[inline(always)]
     fn hashed(&mut self, key: Key) -> &mut T {
-        let (text, len) = (self.text, key.span.range().len());
+        let (text, len) = (self.text, key.stem.range().len());
         let hash = match len {
             ..=KEY_BYTES => self.table.hash((key.start[0], key.start[1])),
-            _ => self.table.hash_bytes(&text[key.span.range()]),
+            _ => self.table.hash_bytes(&text[key.stem.range()]),
         };
+        let hash = hash.nearby(key.last);
         let is_same = |known: Position| {
-            let Key { start, span } = self.hashed[known].0;
-            start == key.start
-                && (span.end - span.start) as usize == len
-                && (len <= KEY_BYTES || text[span.range()] == text[key.span.range()])
+            let Key { start, last, stem } = self.hashed[known].0;
+            (start, last, (stem.end - stem.start) as usize) == (key.start, key.last, len)
+                && (len <= KEY_BYTES || text[stem.range()] == text[key.stem.range()])
         };
         let position = self
             .table

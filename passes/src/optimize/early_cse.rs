@@ -35,7 +35,7 @@ pub(crate) fn eliminate(cursor: &mut Cursor<'_>) {
         return;
     }
     let (before, count) = (cursor.body.revision(), cursor.body.layout.inst_count());
-    let (table, latest) = (Interner::with_capacity(count), PrimaryMap::with_capacity(count));
+    let (table, latest) = (Interner::with_capacity(count + count / 2), PrimaryMap::with_capacity(count));
     sweep(cursor, &mut Available { table, latest, history: History::default() });
     // Only through a branch or a variable can one sweep's work give another more to do.
     if cursor.body.revision() == before || !cursor.body.may_have(Kinds::BRANCH | Kinds::ACCESS) {
@@ -80,6 +80,7 @@ impl<'a> Key<'a> {
 
     #[inline]
     fn hash(self, table: &Interner) -> ShortHash {
+        const LOW_BITS: u64 = 7 << 32 | 7;
         const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
         let op = match self.op {
             Op::Binary(op) => op as u32,
@@ -89,14 +90,15 @@ impl<'a> Key<'a> {
         };
         let word = |value: Value| value.index() as u64;
         let args = match *self.args {
-            [a, b] if self.swaps() => word(a.min(b)) << 32 | word(a.max(b)),
-            [a, b] => word(a) << 32 | word(b),
+            [a, b] if self.swaps() => word(a.max(b)) << 32 | word(a.min(b)),
+            [a, b] => word(b) << 32 | word(a),
             _ => self
                 .args
                 .iter()
-                .fold(0, |all: u64, &arg| (all ^ word(arg)).wrapping_mul(GOLDEN_RATIO).rotate_left(32)),
+                .fold(0, |all: u64, &arg| all.wrapping_mul(GOLDEN_RATIO).rotate_left(32) ^ word(arg)),
         };
-        table.hash((args, op, self.ty))
+
+        table.hash((args & !LOW_BITS, op, self.ty)).nearby((args & 7) as u8 + 3 * (args >> 32 & 7) as u8)
     }
 
     #[inline]
