@@ -23,7 +23,7 @@ fn syntax() {
     refused("target triple = ^\"dxil", "this string is never closed");
     code_refused("%y = ^frob i32 %x", "expected an instruction, found `frob`");
     code_refused("%y = ^%z = add i32 %x, 1", "expected an instruction, found `%z =`");
-    code_refused("%y = add i32 %x ^1", "expected an instruction, found `1`");
+    code_refused("%y = add i32 %x ^1", "expected `,` or the end of the instruction, found `1`");
     code_refused("%y = load ^4, ptr %p", "expected a type, found `4`");
     code_refused("%y = ^icmp less i32 %x, 1", "expected a predicate, such as `eq`, after `icmp`");
     code_refused("%y = ^add i32 %x", "`add` cannot have 1 operand");

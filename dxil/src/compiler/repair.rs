@@ -14,8 +14,7 @@ pub(super) fn padded_bool_matrices(module: &mut Module) {
     if module.types.iter().all(|ty| module.types.lanes(ty) < Some(32)) {
         return;
     }
-    let functions: Vec<_> = module.bodies().map(|(function, _)| function).collect();
-    for function in functions {
+    for function in module.definitions() {
         module.edit(function, |cursor| {
             for inst in cursor.body.layout.insts().collect::<Vec<_>>() {
                 drop_padding(cursor, inst);

@@ -14,7 +14,7 @@ use crate::{
 impl Op {
     /// Whether the folder has any rule for this operation when it gives a `ty`.
     #[inline]
-    pub fn may_fold(self, ty: Type) -> bool {
+    fn may_fold(self, ty: Type) -> bool {
         match self {
             Self::Dx(_) => ty.is_builtin() && ty != Type::VOID,
             Self::Intrinsic(intrinsic) => intrinsic == Intrinsic::NonUniformIndex,

@@ -10,7 +10,10 @@ mod symbols;
 mod target;
 mod types;
 
+use std::ops::Deref;
+
 use id_arena::Arena;
+use smallvec::SmallVec;
 
 pub use constants::*;
 #[doc(hidden)]
@@ -79,6 +82,13 @@ impl Module {
     /// The body of each function that has one.
     pub fn bodies(&self) -> impl Iterator<Item = (FuncId, &Body)> {
         self.live_functions().filter_map(|(id, function)| Some((id, function.body.as_deref()?)))
+    }
+
+    /// The functions that have a body, in a list that can be held while editing.
+    pub fn definitions(&self) -> impl Deref<Target = [FuncId]> + IntoIterator<Item = FuncId> + use<> {
+        let mut list = SmallVec::<[FuncId; 4]>::new();
+        self.bodies().for_each(|(function, _)| list.push(function));
+        list
     }
 
     /// The value of a function's `"key"="value"` attribute.

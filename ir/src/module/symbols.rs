@@ -47,7 +47,7 @@ impl Symbols {
     }
 
     /// The symbol for `pieces`, end to end.
-    pub fn intern_joined(&mut self, pieces: &[&str]) -> Symbol {
+    pub(crate) fn intern_joined(&mut self, pieces: &[&str]) -> Symbol {
         self.intern_with(|text| text.extend(pieces.iter().copied()))
     }
 

@@ -50,8 +50,14 @@ macro_rules! dx_ops {
                     }),*],
                     overloaded_param: super::dx::first_overloaded(&[$($ty),*]),
                 }),*];
-                enum Row { $($name),* }
-                &ROWS[match self { $(Self::$name => Row::$name),* } as usize]
+                // Some opcodes are reserved, and have no row.
+                static ROW_OF: [u16; DxOp::ALL[DxOp::ALL.len() - 1] as usize + 1] = {
+                    enum Row { $($name),* }
+                    let mut rows = [0; _];
+                    $(rows[$code] = Row::$name as u16;)*
+                    rows
+                };
+                &ROWS[usize::from(ROW_OF[self as usize])]
             }
         }
     };

@@ -51,9 +51,21 @@ fn explain(text: &str, error: ParseError<u32, Token, Diagnostic>) -> Diagnostic 
         word if word.starts_with('%') && expected == CALLEE && text[end..].starts_with('(') => {
             "DXIL has no calls through pointers".to_owned()
         }
+        word if expected == INSTRUCTION && follows_operand(&text[..start]) => {
+            format!(
+                "expected `,` or the end of the instruction, found `{}`",
+                word.replace(char::is_control, " ")
+            )
+        }
         _ => format!("expected {expected}, found `{}`", found.replace(char::is_control, " ")),
     };
     Diagnostic::new(pos, message)
+}
+
+/// Whether the last line of `text` holds more than the name of a result.
+fn follows_operand(text: &str) -> bool {
+    let line = text.rsplit('\n').next().unwrap_or_default().trim();
+    !line.is_empty() && !line.ends_with(['=', '{', ':'])
 }
 
 const TOP_LEVEL: &str = "a definition or a declaration";

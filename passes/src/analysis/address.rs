@@ -206,8 +206,16 @@ impl Offset {
 }
 
 /// The pointer through which a load, store or atomic goes, and the type of the value there.
-#[inline]
+#[inline(always)]
 pub fn accessed(cursor: &Cursor<'_>, inst: Inst) -> Option<(Value, Type)> {
+    let may_access = matches!(
+        cursor.body[inst].op,
+        Op::Load(_) | Op::Store(_) | Op::AtomicRmw(_) | Op::CmpXchg | Op::Intrinsic(_)
+    );
+    if may_access { pointer_and_type(cursor, inst) } else { None }
+}
+
+fn pointer_and_type(cursor: &Cursor<'_>, inst: Inst) -> Option<(Value, Type)> {
     let arg = |index| cursor.body.arg(inst, index);
     match cursor.body[inst].op {
         Op::Load(_) => Some((arg(0), cursor.body[inst].ty)),
@@ -222,6 +230,6 @@ pub fn accessed(cursor: &Cursor<'_>, inst: Inst) -> Option<(Value, Type)> {
 }
 
 /// The greatest common divisor, where that of 0 and `b` is `b`.
-pub fn gcd(a: u32, b: u32) -> u32 {
+pub(crate) fn gcd(a: u32, b: u32) -> u32 {
     if a == 0 { b } else { gcd(b % a, a) }
 }

@@ -6,7 +6,8 @@ mod loops;
 mod resource_type;
 mod webs;
 
-pub use address::{Address, Offset, Term, accessed, gcd};
+pub(crate) use address::gcd;
+pub use address::{Address, Offset, Term, accessed};
 pub(crate) use contents::*;
 pub use loops::{Loop, Loops};
 pub(crate) use resource_type::*;

@@ -22,15 +22,17 @@ use crate::analysis::holds_resource;
 pub(crate) fn run(module: &mut Module, context: &Context) -> Result<()> {
     let entry = choose_entry(module, context.entry.as_deref())?;
     let mut roots = Vec::new();
-    let defined: Vec<FuncId> = module.bodies().map(|(id, _)| id).collect();
-    for id in defined {
+    for id in module.definitions() {
         let function = &module.functions[id];
         let is_export =
             function.linkage == Linkage::External && !function.attributes.contains(Attributes::HIDDEN);
         let is_root = entry.map_or(is_export || module.entry_stage(id).is_some(), |entry| entry == id);
         module.functions[id].linkage = if is_root { Linkage::External } else { Linkage::Internal };
         module.functions[id].attributes -= Attributes::HIDDEN;
-        roots.extend(is_root.then_some(id));
+        if is_root {
+            refuse_passed_resources(module, id)?;
+            roots.push(id);
+        }
     }
     for constructor in take_constructors(module)?.into_iter().rev() {
         for &root in &roots {
@@ -38,6 +40,18 @@ pub(crate) fn run(module: &mut Module, context: &Context) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn refuse_passed_resources(module: &Module, export: FuncId) -> Result<()> {
+    let function = &module.functions[export];
+    let mut passed =
+        function.params.iter().map(|param| param.pointee.unwrap_or(param.ty)).chain([function.result]);
+    if !passed.any(|ty| holds_resource(&module.types, ty)) {
+        return Ok(());
+    }
+    let message =
+        format!("`@{}` is exported, so it cannot take or return a resource", &module.symbols[function.name]);
+    Err(Diagnostic::new(function.pos, message).with_help("let it use a global resource, or do not export it"))
 }
 
 /// The one entry point to compile. A library keeps them all, and gives `None`.

@@ -10,7 +10,7 @@
 //! ```
 
 use dxil_ir::{
-    Attributes, CastOp, ConstKind, Cursor, DxOp, DxType, Flags, FuncId, Global, GlobalId, Inst, IntPredicate,
+    Attributes, CastOp, ConstKind, Cursor, DxOp, DxType, Flags, Global, GlobalId, Inst, IntPredicate,
     Intrinsic, Module, Op, Result, Type, Value,
 };
 
@@ -21,7 +21,7 @@ use crate::rewrite::{GlobalNames, reachable_cfg, supersede, visit_block};
 
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
     let mut break_global = None;
-    for function in module.bodies().map(|(id, _)| id).collect::<Vec<FuncId>>() {
+    for function in module.definitions() {
         let result = module.functions[function].result;
         module.edit(function, |cursor| prepare(cursor, result, &mut break_global)).transpose()?;
     }

@@ -66,8 +66,10 @@ pub(super) fn sweep(cursor: &mut Cursor<'_>, rider: &mut impl Rider) {
         rider.enter_block(cfg.predecessors(block).len() > 1);
         let (mut previous, mut next) = (None, cursor.body.layout.first_inst(block));
         while let Some(inst) = next {
-            let simpler =
-                sweep.simplify(cursor, block, inst).or_else(|| rider.visit(cursor, &dominators, block, inst));
+            let simpler = match sweep.simplify(cursor, block, inst) {
+                None => rider.visit(cursor, &dominators, block, inst),
+                folded => folded,
+            };
             match simpler {
                 Some(value) => {
                     cursor.body.replace(inst, value);
@@ -103,11 +105,11 @@ impl Sweep<'_> {
     /// Afterwards the stored operands of `inst` are final.
     #[inline(always)]
     fn simplify(&self, cursor: &mut Cursor<'_>, block: Block, inst: Inst) -> Option<Value> {
-        cursor.refold(inst).or_else(|| match cursor.body[inst].op {
-            Op::Phi => self.simplify_phi(cursor, block, inst),
-            Op::Load(_) => read_table(cursor, inst),
-            _ => None,
-        })
+        match (cursor.refold(inst), cursor.body[inst].op) {
+            (_, Op::Phi) => self.simplify_phi(cursor, block, inst),
+            (_, Op::Load(_)) => read_table(cursor, inst),
+            (folded, _) => folded,
+        }
     }
 
     fn simplify_phi(&self, cursor: &mut Cursor<'_>, block: Block, phi: Inst) -> Option<Value> {

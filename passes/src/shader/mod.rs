@@ -20,7 +20,8 @@ use fields::Fields;
 pub use flags::ShaderFlags;
 pub use layouts::{LAYOUTS, Layouts, TYPE_ANNOTATIONS};
 pub use requirements::Requirements;
-pub use resources::{Resource, read_resources, resource_lists, scalar_type, write_resources};
+pub(crate) use resources::scalar_type;
+pub use resources::{Resource, read_resources, resource_lists, write_resources};
 pub use subobjects::write_subobjects;
 
 /// The named metadata that holds a root signature's bytes.

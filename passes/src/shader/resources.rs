@@ -48,8 +48,8 @@ pub struct Resource {
     pub rasterizer_ordered: bool,
     /// Whether 64-bit atomics are used on it.
     pub atomic64: bool,
-    /// In a library, the address of its global. `None` is written as an `undef` pointer to its
-    /// [`symbol_type`](Self::symbol_type).
+    /// In a library, the address of its global. `None` is written as an `undef` pointer to a struct
+    /// that is named after its type.
     pub symbol: Option<Const>,
 }
 
@@ -164,7 +164,7 @@ impl Resource {
     }
 
     /// The type of its symbol: a named struct around one element, or an array of those.
-    pub fn symbol_type(&self, module: &mut Module) -> Type {
+    pub(crate) fn symbol_type(&self, module: &mut Module) -> Type {
         let bytes = self.stride.max(self.size);
         let element = match self.kind {
             kind if kind.is_typed() && self.component_count > 1 => {
@@ -311,7 +311,7 @@ fn sampler_kind(code: u32) -> Option<SamplerKind> {
 }
 
 /// The IR type that holds a `component`.
-pub fn scalar_type(component: ComponentType) -> Type {
+pub(crate) fn scalar_type(component: ComponentType) -> Type {
     match (component.is_float(), component.bits()) {
         (true, 16) => Type::F16,
         (true, 32) => Type::F32,
@@ -347,7 +347,7 @@ pub fn resource_lists(module: &Module) -> Md {
 
 /// The resources in [`resource_lists`]: SRVs, UAVs, cbuffers, then samplers.
 pub fn read_resources(module: &Module) -> Result<Vec<Resource>> {
-    let mut resources = Vec::new();
+    let mut resources = Vec::with_capacity(8);
     let all = resource_lists(module);
     if all != Md::NULL {
         let mut lists = Fields::new(module, all, "a resource");

@@ -18,7 +18,7 @@ mod ssa;
 mod survey;
 
 use dxil_ir::analysis::Dominators;
-use dxil_ir::{AddressSpace, Cursor, FuncId, GlobalId, Module, Op, Result, Type, Values};
+use dxil_ir::{AddressSpace, Cursor, GlobalId, Module, Op, Result, Type, Values};
 
 use self::ssa::Slot;
 use self::survey::{Access, Survey};
@@ -33,7 +33,7 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
 
 /// Promotes the variables whose type `wanted` picks, in every function.
 pub(crate) fn promote_all(module: &mut Module, wanted: fn(&Module, Type) -> bool) {
-    let functions: Vec<FuncId> = module.bodies().map(|(id, _)| id).collect();
+    let functions = module.definitions();
     let calls_definition = |body: &dxil_ir::Body| {
         let is_defined = |op| matches!(op, Op::Call(callee) if module.functions[callee].body.is_some());
         body.layout.insts().any(|inst| is_defined(body[inst].op))

@@ -20,14 +20,11 @@ struct Run {
     values: Values,
 }
 
-impl Run {
-    /// The position in this run of a `unit` at `at`, if it is there or can be added.
-    fn position(&self, cursor: &Cursor<'_>, at: i64, unit: Type) -> Option<usize> {
-        let size = stored_bytes(&cursor.module.types, unit).into();
-        let index = usize::try_from((at - self.start).div_euclid(size)).ok()?;
-        (unit == self.unit && (at - self.start) % size == 0 && index <= self.values.len().min(3))
-            .then_some(index)
-    }
+/// Whether a `unit` at `at` can join the run of `count` units of `ty` from `start`.
+fn is_next(cursor: &Cursor<'_>, (start, ty, count): (i64, Type, usize), at: i64, unit: Type) -> bool {
+    unit == ty
+        && count < 4
+        && at == start + count as i64 * i64::from(stored_bytes(&cursor.module.types, unit))
 }
 
 pub(super) fn load(cursor: &mut Cursor<'_>, element: &mut Element, offset: &Offset, ty: Type) -> Value {
@@ -42,29 +39,31 @@ pub(super) fn load(cursor: &mut Cursor<'_>, element: &mut Element, offset: &Offs
     let mut scalars = SmallVec::<[(u32, Type); 8]>::new();
     each_scalar(&cursor.module.types, ty, 0, &mut |at, scalar| scalars.push((at, scalar)));
 
-    let mut runs = SmallVec::<[Run; 2]>::new();
+    // Each run of units that one operation moves: where it starts, their type, and how many they are.
+    let (mut runs, mut sizes) =
+        (SmallVec::<[(i64, Type, usize); 2]>::new(), SmallVec::<[(u32, u32); 8]>::new());
     for (at, scalar) in scalars {
         let place = offset.plus(at);
         let (unit, unit_size, size) = unit_for(cursor, element, &place, scalar);
+        sizes.push((unit_size, size));
         for at in (place.constant..).step_by(unit_size as usize).take((size / unit_size) as usize) {
-            match runs.last_mut().filter(|run| run.position(cursor, at, unit).is_some()) {
-                Some(run) => run.values.push(Value::FALSE),
-                None => runs.push(Run { start: at, unit, values: Values::from_elem(Value::FALSE, 1) }),
+            match runs.last_mut().filter(|&&mut run| is_next(cursor, run, at, unit)) {
+                Some((.., count)) => *count += 1,
+                None => runs.push((at, unit, 1)),
             }
         }
     }
     let mut loaded = Values::new();
-    for run in runs {
-        let place = Offset { constant: run.start, ..offset.clone() };
-        let position = position(cursor, element, &place, 1);
-        let result = read(cursor, element, position, run.unit, run.values.len());
-        loaded.extend((0..run.values.len() as u32).map(|index| cursor.extract(result, index)));
+    for (start, unit, count) in runs {
+        let position = position(cursor, element, &Offset { constant: start, ..offset.clone() }, 1);
+        let result = read(cursor, element, position, unit, count);
+        loaded.extend((0..count as u32).map(|index| cursor.extract(result, index)));
     }
 
-    let mut loaded = loaded.into_iter();
+    let (mut loaded, mut sizes) = (loaded.into_iter(), sizes.into_iter());
     assemble(cursor, ty, 0, &mut |cursor, at, scalar| {
         let place = offset.plus(at);
-        let (_, unit_size, size) = unit_for(cursor, element, &place, scalar);
+        let (unit_size, size) = sizes.next().expect("each scalar has been planned");
         units::read(cursor, &place, scalar, unit_size, &mut |cursor, place| {
             (size > 0).then(|| loaded.next()).flatten().unwrap_or_else(|| {
                 let position = position(cursor, element, place, 4);
@@ -88,7 +87,7 @@ pub(super) fn store(cursor: &mut Cursor<'_>, element: &Element, offset: &Offset,
         units::write(cursor, &place, scalar, unit, &mut |cursor, place, write| match write {
             Write::Whole(value) => match runs
                 .last_mut()
-                .filter(|run| run.position(cursor, place.constant, unit).is_some())
+                .filter(|run| is_next(cursor, (run.start, run.unit, run.values.len()), place.constant, unit))
             {
                 Some(run) => run.values.push(value),
                 None => runs.push(Run { start: place.constant, unit, values: Values::from_elem(value, 1) }),
