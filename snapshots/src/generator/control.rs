@@ -229,6 +229,9 @@ impl Generator {
             self.function.scope.push((counter.clone(), true));
             self.jump_statement();
         }
+        if self.one_in(4) {
+            self.wave_statement();
+        }
         self.nested();
         let Loop { mut exit, mut latch } = self.function.loops.pop().expect("the loop was pushed");
         self.add_edge(&mut latch);
@@ -259,6 +262,9 @@ impl Generator {
         line!(self, "br {condition}, label %{taken}, label %{rest}");
         self.begin_block(&taken);
         let start = self.nested();
+        if self.one_in(5) {
+            self.loop_statement();
+        }
         if self.random.bool() {
             self.wave_statement();
         }
