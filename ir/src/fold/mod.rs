@@ -39,11 +39,15 @@ impl Cursor<'_> {
         match (op, self.body.stored_args(inst)) {
             (Op::Binary(op), &[a, b]) => self.before(inst).fold_binary(op, ty, flags, a, b),
             (Op::ExtractValue, &[whole, ..]) if matches!(self.def(whole), Some((_, Op::Dx(_)))) => None,
-            (_, args) if op.may_fold(ty) => {
+            _ if !op.may_fold(ty) => None,
+            // Most operations are this short, and copying a list costs as much as trying the rules.
+            (_, &[a]) => self.before(inst).try_other_rules(op, ty, &[a]),
+            (_, &[a, b]) => self.before(inst).try_other_rules(op, ty, &[a, b]),
+            (_, &[a, b, c]) => self.before(inst).try_other_rules(op, ty, &[a, b, c]),
+            (_, args) => {
                 let args = Values::from_slice(args);
                 self.before(inst).try_other_rules(op, ty, &args)
             }
-            _ => None,
         }
     }
 

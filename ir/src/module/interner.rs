@@ -62,11 +62,14 @@ impl Interner {
     }
 
     /// The object with this `hash` that `is_same` picks.
-    #[inline]
+    #[inline(always)]
     pub fn find<Id: EntityRef>(&self, hash: ShortHash, mut is_same: impl FnMut(Id) -> bool) -> Option<Id> {
-        let found =
-            self.table.find(hash.widened(), |&(known, id)| known == hash && is_same(Id::new(id as usize)));
-        found.map(|&(_, id)| Id::new(id as usize))
+        for &(known, id) in self.table.iter_hash(hash.widened()) {
+            if known == hash && is_same(Id::new(id as usize)) {
+                return Some(Id::new(id as usize));
+            }
+        }
+        None
     }
 
     /// Adds an object that is not in the table, and gives its id back.

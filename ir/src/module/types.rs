@@ -335,9 +335,16 @@ impl Types {
         match &self[ty] {
             TypeData::Vector(element, _) | TypeData::Array(element, _) => Some(*element),
             TypeData::Struct(definition) => definition.fields.get(index as usize).copied(),
-            TypeData::Target(TargetType::Layout, inner, _) => self.member(*inner.first()?, index),
+            TypeData::Target(TargetType::Layout, inner, _) => self.laid_out_member(*inner.first()?, index),
             _ => None,
         }
+    }
+
+    /// Apart from [`member`](Self::member), which recursion would keep from being inlined.
+    #[cold]
+    #[inline(never)]
+    fn laid_out_member(&self, inner: Type, index: u32) -> Option<Type> {
+        self.member(inner, index)
     }
 }
 

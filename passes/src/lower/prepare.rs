@@ -158,11 +158,12 @@ fn is_out_of_bounds(cursor: &Cursor<'_>, pointer: Value) -> bool {
 }
 
 /// Makes zero each undefined operand that the validator wants a value for. Returns whether there was one.
-#[inline]
+#[inline(always)]
 fn define_operands(cursor: &mut Cursor<'_>, inst: Inst) -> bool {
-    if !cursor.body.operands(inst).any(|arg| cursor.is_undefined(arg)) {
-        return false;
-    }
+    cursor.body.operands(inst).any(|arg| cursor.is_undefined(arg)) && replace_undefined(cursor, inst)
+}
+
+fn replace_undefined(cursor: &mut Cursor<'_>, inst: Inst) -> bool {
     let mut changed = false;
     for index in 0..cursor.body.stored_args(inst).len() {
         let arg = cursor.body.arg(inst, index);

@@ -48,7 +48,7 @@ pub(crate) fn scalarize_lowering(
         scalarizer.fill_phis(cursor, phi, &scalar_phis);
     }
     cursor.makes_bundles = false;
-    cursor.body.retake_census();
+
     Ok(())
 }
 

@@ -14,8 +14,8 @@
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use dxil_ir::analysis::Dominators;
 use dxil_ir::{
-    Align, Block, Cursor, Effects, Flags, Inst, Interner, Intrinsic, Kinds, Module, Op, Result, ShortHash,
-    Tidy, Type, Value,
+    Align, Block, Cursor, Effects, Flags, Inst, Interner, Intrinsic, Module, Op, Result, ShortHash, Tidy,
+    Type, Value,
 };
 use hashbrown::HashMap;
 
@@ -36,9 +36,11 @@ pub(crate) fn eliminate(cursor: &mut Cursor<'_>) {
     }
     let (before, count) = (cursor.body.revision(), cursor.body.layout.inst_count());
     let (table, latest) = (Interner::with_capacity(count + count / 2), PrimaryMap::with_capacity(count));
-    sweep(cursor, &mut Available { table, latest, history: History::default() });
+    let mut available = Available { table, latest, history: History::default() };
+    let is_straight = cursor.body.layout.blocks().nth(1).is_none();
+    sweep(cursor, &mut available);
     // Only through a branch or a variable can one sweep's work give another more to do.
-    if cursor.body.revision() == before || !cursor.body.may_have(Kinds::BRANCH | Kinds::ACCESS) {
+    if cursor.body.revision() == before || is_straight && available.history.variables.is_empty() {
         cursor.body.mark(Tidy::Simplified);
     }
 }

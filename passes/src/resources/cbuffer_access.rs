@@ -16,7 +16,7 @@ use hashbrown::HashMap;
 use super::binding::{Handle, makes_handle};
 use crate::Context;
 use crate::analysis::{Address, ResourceType, member_count};
-use crate::rewrite::visit_insts;
+use crate::rewrite::{find_insts, visit_insts};
 
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
     super::layouts::index_by_layouts(module)?;
@@ -25,14 +25,23 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
         return Ok(());
     }
     let mut handles = HashMap::new();
-    module
-        .edit_bodies(|cursor| visit_insts(cursor, |cursor, inst| note_handle(cursor, inst, &mut handles)))?;
+    module.edit_bodies(|cursor| {
+        let stores = find_insts(cursor.body, |data| matches!(data.op, Op::Store(_)));
+        stores.into_iter().try_for_each(|store| note_handle(cursor, store, &mut handles))
+    })?;
     module.edit_bodies(|cursor| {
         let mut rewritten = HashMap::new();
         visit_insts(cursor, |cursor, inst| {
             if matches!(
                 cursor.body[inst].op,
-                Op::Binary(_) | Op::ExtractElement | Op::InsertElement | Op::ShuffleVector
+                Op::Binary(_)
+                    | Op::FCmp(_)
+                    | Op::Br
+                    | Op::CondBr
+                    | Op::ExtractValue
+                    | Op::ExtractElement
+                    | Op::InsertElement
+                    | Op::ShuffleVector
             ) {
                 return Ok(());
             }
@@ -86,11 +95,10 @@ fn take_members(module: &mut Module) -> Result<HashMap<GlobalId, (GlobalId, u32)
     Ok(members)
 }
 
-/// Records the binding that `inst` stores in a global, if it does.
+/// Records the binding that the store `inst` puts in a global, if it does.
 fn note_handle(cursor: &Cursor<'_>, inst: Inst, handles: &mut HashMap<GlobalId, Handle>) -> Result<()> {
     let is_constant = |arg: Value| arg.as_const().is_some();
-    if let Op::Store(_) = cursor.body[inst].op
-        && let Some(global) = cursor.as_global(cursor.body.arg(inst, 1))
+    if let Some(global) = cursor.as_global(cursor.body.arg(inst, 1))
         && let Some((call, op)) = cursor.def(cursor.body.arg(inst, 0))
         && makes_handle(op)
         && cursor.body.operands(call).all(is_constant)

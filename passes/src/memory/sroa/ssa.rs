@@ -2,7 +2,7 @@
 
 use cranelift_entity::SecondaryMap;
 use dxil_ir::analysis::{Cfg, Dominators};
-use dxil_ir::{Block, Cursor, Inst, Op, Type, Value};
+use dxil_ir::{Block, Cursor, Inst, Op, Type, Value, Values};
 use smallvec::SmallVec;
 
 use super::survey::Access;
@@ -65,7 +65,8 @@ pub(super) fn rewrite(
                 cursor.body.replace(inst, value);
             }
         }
-        let targets = cursor.body.args(cursor.body.terminator(block));
+        let has_phis = cursor.body.successors(block).any(|target| !phis[target].is_empty());
+        let targets = if has_phis { cursor.body.args(cursor.body.terminator(block)) } else { Values::new() };
         for &(phi, slot) in
             targets.iter().filter_map(|target| target.as_block()).flat_map(|target| &phis[target])
         {
