@@ -49,6 +49,14 @@ impl Diagnostic {
         Self(Box::new(Details { pos, message: message.into(), help: None }))
     }
 
+    /// What [`bail!`](crate::bail) calls, so that each use of it is little code.
+    #[doc(hidden)]
+    #[cold]
+    #[inline(never)]
+    pub fn formatted(pos: SourcePos, message: fmt::Arguments<'_>) -> Self {
+        Self::new(pos, fmt::format(message))
+    }
+
     /// Adds what would work instead.
     #[must_use]
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
@@ -93,6 +101,6 @@ impl std::error::Error for Diagnostic {}
 #[macro_export]
 macro_rules! bail {
     ($pos:expr, $($message:tt)+) => {
-        return Err($crate::Diagnostic::new($pos, format!($($message)+)).into())
+        return Err($crate::Diagnostic::formatted($pos, format_args!($($message)+)).into())
     };
 }

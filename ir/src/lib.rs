@@ -25,7 +25,7 @@ pub use cursor::Cursor;
 pub use diagnostic::{Diagnostic, Result, SourcePos};
 pub use module::*;
 pub use ops::*;
-pub use sorting::sort_by_pair;
+pub use sorting::{sort_by_pair, sort_unique};
 pub use verify::verify;
 
 pub mod limits;

@@ -10,11 +10,18 @@ use xshell::{Shell, cmd};
 const BUILD_TIME: Duration = Duration::from_secs(60);
 const SHARED_LIBRARY_BYTES: u64 = 2_000_000;
 
+/// The way to the smallest library, as `docs/embedding.md` gives it.
+const PACKED: &[&str] =
+    if cfg!(target_os = "linux") { &["-Clink-arg=-Wl,-z,pack-relative-relocs"] } else { &[] };
+
 pub fn run() -> Result<()> {
-    let (time, bytes) = (clean_build_time()?, shared_library_bytes()?);
+    let time = clean_build_time()?;
     println!("A clean release build of `dxil` takes {time:.0?}. The goal is under {BUILD_TIME:?}.");
-    println!("The shared library has {bytes} bytes. The goal is under {SHARED_LIBRARY_BYTES}.");
-    ensure!(time < BUILD_TIME && bytes < SHARED_LIBRARY_BYTES, "a goal is missed");
+    let (fast, small) = (shared_library_bytes("release", &[])?, shared_library_bytes("small", PACKED)?);
+    println!(
+        "The shared library has {fast} bytes, or {small} built for size. The goal is under {SHARED_LIBRARY_BYTES}."
+    );
+    ensure!(time < BUILD_TIME && small < SHARED_LIBRARY_BYTES, "a goal is missed");
     Ok(())
 }
 
@@ -34,10 +41,11 @@ fn clean_build_time() -> Result<Duration> {
     Ok(start.elapsed())
 }
 
-fn shared_library_bytes() -> Result<u64> {
+fn shared_library_bytes(profile: &str, flags: &[&str]) -> Result<u64> {
     let sh = Shell::new()?;
     sh.change_dir(crate::project_root());
-    cmd!(sh, "cargo build --quiet --release --package dxil-capi --target-dir target").run()?;
-    Ok(fs::metadata(sh.current_dir().join(format!("target/release/{DLL_PREFIX}dxil_capi{DLL_SUFFIX}")))?
-        .len())
+    cmd!(sh, "cargo rustc --quiet --profile {profile} --package dxil-capi --target-dir target -- {flags...}")
+        .run()?;
+    let library = format!("target/{profile}/{DLL_PREFIX}dxil_capi{DLL_SUFFIX}");
+    Ok(fs::metadata(sh.current_dir().join(library))?.len())
 }

@@ -1,8 +1,10 @@
 //! `RDAT`, from a library's module: which resources, imports and groupshared memory each function uses.
 
-use cranelift_entity::{EntityRef, SecondaryMap};
+use cranelift_entity::SecondaryMap;
 use dxil_container::{LibraryFunction, LibraryResource, RuntimeData};
-use dxil_ir::{AddressSpace, Body, ConstKind, FuncId, GlobalId, Linkage, Module, Op, sort_by_pair};
+use dxil_ir::{
+    AddressSpace, Body, ConstKind, FuncId, GlobalId, Linkage, Module, Op, sort_by_pair, sort_unique,
+};
 use dxil_passes::shader::{Requirements, ShaderInfo};
 use hashbrown::HashSet;
 
@@ -25,7 +27,8 @@ pub(super) fn runtime_data<'a>(module: &'a Module, shader: &'a ShaderInfo) -> Ru
     let is_import = |&id: &FuncId| {
         module.functions[id].body.is_none() && module.functions[id].linkage == Linkage::External
     };
-    let imports = in_order(callees.filter(is_import).collect());
+    let mut imports = callees.filter(is_import).collect();
+    sort_unique(&mut imports);
     let entries: SecondaryMap<FuncId, _> =
         shader.entries.iter().map(|entry| (entry.function, Some(&entry.interface))).collect();
     let requirements = Requirements::of_functions(module, shader);
@@ -81,14 +84,10 @@ impl Uses {
                 }
             }
         }
-        Self { globals: in_order(uses.globals), callees: in_order(uses.callees) }
+        sort_unique(&mut uses.globals);
+        sort_unique(&mut uses.callees);
+        uses
     }
-}
-
-fn in_order<T: EntityRef>(mut ids: Vec<T>) -> Vec<T> {
-    sort_by_pair(&mut ids, |id| (id.index() as i64, 0));
-    ids.dedup();
-    ids
 }
 
 /// The bytes of the groupshared variables that `function` and its callees use.
@@ -98,7 +97,8 @@ fn groupshared_size(module: &Module, uses: &SecondaryMap<FuncId, Uses>, function
         pending.extend(uses[next].callees.iter().filter(|&&callee| seen.insert(callee)));
         globals.extend(&uses[next].globals);
     }
-    let shared = in_order(globals)
+    sort_unique(&mut globals);
+    let shared = globals
         .into_iter()
         .map(|id| &module.globals[id])
         .filter(|global| global.space == AddressSpace::GROUPSHARED);

@@ -195,7 +195,7 @@ impl FunctionValidator<'_, '_> {
             }
             _ => return Err(self.wrong_resource(inst, &texture)),
         }
-        if let Some(index) = op.info().params.iter().position(|param| param.name == "bias")
+        if let Some(index) = op.info().param_names().position(|name| name == "bias")
             && self.float(self.body.arg(inst, index)).is_some_and(|bias| bias < -16.0 || bias as f32 > 15.99)
         {
             return Err(self.bad_argument(inst, index, "must be from -16 to 15.99"));

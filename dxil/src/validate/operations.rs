@@ -32,11 +32,11 @@ impl FunctionValidator<'_, '_> {
         self.usage.needs.stages &= info.stages;
         self.overload(inst, op)?;
         // Microsoft's validator asks for a constant only where a rule needs its value.
-        for (param, &arg) in info.params.iter().zip(args) {
+        for (index, (param, &arg)) in info.params.iter().zip(args).enumerate() {
             match param.ty {
                 DxType::Handle | DxType::OtherHandle(_) => self.handle_argument(op, arg)?,
                 _ if param.is_const && self.shader.is_strict && arg.as_const().is_none() => {
-                    refuse!("the argument `{}` of `{}` must be a constant", param.name, info.name)
+                    return Err(self.bad_argument(inst, index, "must be a constant"));
                 }
                 _ => {}
             }
@@ -159,7 +159,7 @@ impl FunctionValidator<'_, '_> {
     #[cold]
     pub(super) fn bad_argument(&self, inst: Inst, index: usize, complaint: &str) -> Diagnostic {
         let Op::Dx(op) = self.body[inst].op else { unreachable!("only operations have named arguments") };
-        let (name, param) = (op.info().name, op.info().params[index].name);
+        let (name, param) = (op.info().name, op.info().param_name(index));
         Diagnostic::new(SourcePos::NONE, format!("the argument `{param}` of `{name}` {complaint}"))
     }
 }

@@ -73,8 +73,7 @@ impl Body {
     /// Tells the phis after `new` that its terminator has moved there from `old`.
     pub fn rename_source(&mut self, old: Block, new: Block) {
         let mut targets: Vec<Block> = self.successors(new).collect();
-        targets.sort_unstable();
-        targets.dedup();
+        crate::sort_unique(&mut targets);
         for target in targets {
             for phi in self.phis(target) {
                 self.retarget(phi, old, new);

@@ -123,12 +123,13 @@ impl State {
         if args.len() != info.params.len() {
             misuse!("`{}` takes {} arguments, not {}", info.name, info.params.len(), args.len());
         }
-        let values = info.params.iter().zip(args).map(|(param, &arg)| {
+        let values = info.params.iter().zip(args).enumerate().map(|(index, (param, &arg))| {
             let ty = match self.own_type(arg)? {
                 Some(ty) if param.ty == DxType::Handle && self.module.types.is_resource(ty) => ty,
                 _ => self.module.dx_type(param.ty, overload),
             };
-            self.operand_as(arg, ty).or_else(|error| misuse!("`{}` of `{}`: {error}", param.name, info.name))
+            self.operand_as(arg, ty)
+                .or_else(|error| misuse!("`{}` of `{}`: {error}", info.param_name(index), info.name))
         });
         let values = values.collect::<Result<Values>>()?;
         let result = self.module.dx_type(info.result, overload);

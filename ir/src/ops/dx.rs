@@ -28,8 +28,22 @@ pub struct DxOpInfo {
     pub result: DxType,
     /// Its parameters, after the opcode.
     pub params: &'static [DxParam],
+    /// Their names, each followed by a space. One string makes the table a third of the size.
+    pub(super) names: &'static str,
     /// The first parameter that has the overload's type.
     pub(super) overloaded_param: Option<u8>,
+}
+
+impl DxOpInfo {
+    /// The name of each parameter.
+    pub fn param_names(&self) -> impl Iterator<Item = &'static str> + Clone {
+        self.names.split_ascii_whitespace()
+    }
+
+    /// The name of the parameter at `index`, which is empty if there is none.
+    pub fn param_name(&self, index: usize) -> &'static str {
+        self.param_names().nth(index).unwrap_or_default()
+    }
 }
 
 pub(super) const fn first_overloaded(types: &[DxType]) -> Option<u8> {
@@ -54,8 +68,6 @@ pub enum DxFamily {
 /// A parameter of a DXIL operation.
 #[derive(Debug)]
 pub struct DxParam {
-    /// Its name.
-    pub name: &'static str,
     /// Its type.
     pub ty: DxType,
     /// Whether the argument must be a constant.
@@ -77,10 +89,19 @@ pub enum DxType {
     Four,
     /// `%dx.types.Handle`. Until handles are lowered, a `target("dx.…")` resource stands in for it.
     Handle,
-    /// Another handle: the named struct of one `i8*`.
-    OtherHandle(&'static str),
-    /// A named struct, and its fields.
-    Struct(&'static str, &'static [Type]),
+    /// Another handle, whose one field is an `i8*`.
+    OtherHandle(&'static DxStruct),
+    /// Any other struct.
+    Struct(&'static DxStruct),
+}
+
+/// A named struct that DXIL defines.
+#[derive(Debug, PartialEq, Eq)]
+pub struct DxStruct {
+    /// Its name, without the `%`.
+    pub name: &'static str,
+    /// The types of its fields.
+    pub fields: &'static [Type],
 }
 
 impl DxOp {
@@ -172,13 +193,16 @@ impl Module {
                 self.dx_struct(&["dx.types.CBufRet.", suffix, mark], &[overload; 8][..len])
             }
             DxType::Four => self.dx_struct(&["dx.types.four", suffix], &[overload; 4]),
-            DxType::Handle => self.dx_type(DxType::OtherHandle("dx.types.Handle"), overload),
-            DxType::OtherHandle(name) => {
+            DxType::Handle => self.dx_type(
+                DxType::OtherHandle(&DxStruct { name: "dx.types.Handle", fields: &[Type::PTR] }),
+                overload,
+            ),
+            DxType::OtherHandle(DxStruct { name, .. }) => {
                 let pointer =
                     self.types.pointer(self.typed_pointers.then_some(Type::I8), AddressSpace::PRIVATE);
                 self.dx_struct(&[name], &[pointer])
             }
-            DxType::Struct(name, fields) => self.dx_struct(&[name], fields),
+            DxType::Struct(DxStruct { name, fields }) => self.dx_struct(&[name], fields),
         }
     }
 

@@ -2,7 +2,7 @@
 //!
 //! A row is: opcode, name, class, overloads, memory use, family, minor shader model, stages, signature.
 
-use crate::{Attributes, DxFamily, DxOpInfo, DxParam, DxType, Effects, ShaderModel, Stage, Type};
+use crate::{Attributes, DxFamily, DxOpInfo, DxParam, DxStruct, DxType, Effects, ShaderModel, Stage, Type};
 
 macro_rules! dx_ops {
     (@is_const) => { false };
@@ -44,10 +44,10 @@ macro_rules! dx_ops {
                     stages: $stages,
                     result: $result,
                     params: &[$(DxParam {
-                        name: stringify!($param),
                         ty: $ty,
                         is_const: dx_ops!(@is_const $($marker)?),
                     }),*],
+                    names: concat!($(stringify!($param), " "),*),
                     overloaded_param: super::dx::first_overloaded(&[$($ty),*]),
                 }),*];
                 // Some opcodes are reserved, and have no row.
@@ -113,18 +113,25 @@ const RES_RET: DxType = DxType::ResRet;
 const CBUF_RET: DxType = DxType::CBufRet;
 const FOUR: DxType = DxType::Four;
 const HANDLE: DxType = DxType::Handle;
-const NODE: DxType = DxType::OtherHandle("dx.types.NodeHandle");
-const RECORD: DxType = DxType::OtherHandle("dx.types.NodeRecordHandle");
-const TWO_I32: DxType = DxType::Struct("dx.types.twoi32", &[Type::I32; 2]);
-const FOUR_I32: DxType = DxType::Struct("dx.types.fouri32", &[Type::I32; 4]);
-const I32_CARRY: DxType = DxType::Struct("dx.types.i32c", &[Type::I32, Type::I1]);
-const DIMENSIONS: DxType = DxType::Struct("dx.types.Dimensions", &[Type::I32; 4]);
-const SAMPLE_POS: DxType = DxType::Struct("dx.types.SamplePos", &[Type::F32; 2]);
-const SPLIT_DOUBLE: DxType = DxType::Struct("dx.types.splitdouble", &[Type::I32; 2]);
-const RES_PROPERTIES: DxType = DxType::Struct("dx.types.ResourceProperties", &[Type::I32; 2]);
-const RES_BIND: DxType = DxType::Struct("dx.types.ResBind", &[Type::I32, Type::I32, Type::I32, Type::I8]);
-const NODE_INFO: DxType = DxType::Struct("dx.types.NodeInfo", &[Type::I32; 2]);
-const RECORD_INFO: DxType = DxType::Struct("dx.types.NodeRecordInfo", &[Type::I32; 2]);
+const NODE: DxType = DxType::OtherHandle(&DxStruct { name: "dx.types.NodeHandle", fields: &[Type::PTR] });
+const RECORD: DxType =
+    DxType::OtherHandle(&DxStruct { name: "dx.types.NodeRecordHandle", fields: &[Type::PTR] });
+const TWO_I32: DxType = DxType::Struct(&DxStruct { name: "dx.types.twoi32", fields: &[Type::I32; 2] });
+const FOUR_I32: DxType = DxType::Struct(&DxStruct { name: "dx.types.fouri32", fields: &[Type::I32; 4] });
+const I32_CARRY: DxType = DxType::Struct(&DxStruct { name: "dx.types.i32c", fields: &[Type::I32, Type::I1] });
+const DIMENSIONS: DxType = DxType::Struct(&DxStruct { name: "dx.types.Dimensions", fields: &[Type::I32; 4] });
+const SAMPLE_POS: DxType = DxType::Struct(&DxStruct { name: "dx.types.SamplePos", fields: &[Type::F32; 2] });
+const SPLIT_DOUBLE: DxType =
+    DxType::Struct(&DxStruct { name: "dx.types.splitdouble", fields: &[Type::I32; 2] });
+const RES_PROPERTIES: DxType =
+    DxType::Struct(&DxStruct { name: "dx.types.ResourceProperties", fields: &[Type::I32; 2] });
+const RES_BIND: DxType = DxType::Struct(&DxStruct {
+    name: "dx.types.ResBind",
+    fields: &[Type::I32, Type::I32, Type::I32, Type::I8],
+});
+const NODE_INFO: DxType = DxType::Struct(&DxStruct { name: "dx.types.NodeInfo", fields: &[Type::I32; 2] });
+const RECORD_INFO: DxType =
+    DxType::Struct(&DxStruct { name: "dx.types.NodeRecordInfo", fields: &[Type::I32; 2] });
 
 dx_ops! {
     0 TempRegLoad tempRegLoad "hfwi" READS Plain 0 [ALL] (index: I32) -> T;

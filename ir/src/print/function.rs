@@ -87,7 +87,7 @@ impl Printer<'_> {
         }
         self.attachments(out, data)?;
         if let Op::Dx(op) = data.op {
-            let params = separated(",", op.info().params.iter().map(|param| param.name));
+            let params = separated(",", op.info().param_names());
             write!(out, "  ; {}({params})", op.info().name)?;
         }
         out.write_char('\n')

@@ -2,7 +2,7 @@
 
 use super::instruction::Operation;
 use super::{Verifier, refuse};
-use crate::{DxOp, DxType, FuncId, Intrinsic, Op, Result, Slot, Type, TypeData, TypeList};
+use crate::{DxOp, DxStruct, DxType, FuncId, Intrinsic, Op, Result, Slot, Type, TypeData, TypeList};
 
 impl Verifier<'_> {
     pub(super) fn call(&self, call: &Operation<'_>) -> Result<()> {
@@ -170,9 +170,9 @@ impl Verifier<'_> {
             (!self.fits_dx_type(slot, ty, overload))
                 .then(|| format!("must be {}, but is `{found}`", self.dx_type_name(slot, overload)))
         };
-        for (param, &ty) in info.params.iter().zip(call.arg_types) {
+        for (index, (param, &ty)) in info.params.iter().zip(call.arg_types).enumerate() {
             if let Some(misfit) = misfit(param.ty, ty) {
-                refuse!("the argument `{}` of `{}` {misfit}", param.name, info.name);
+                refuse!("the argument `{}` of `{}` {misfit}", info.param_name(index), info.name);
             }
         }
         match misfit(info.result, call.result) {
@@ -197,10 +197,10 @@ impl Verifier<'_> {
                 ) && fields.iter().all(|&field| field == overload)
             }
             DxType::Handle => self.is_handle(ty),
-            DxType::OtherHandle(name) => {
+            DxType::OtherHandle(&DxStruct { name, .. }) => {
                 matches!(&types[ty], TypeData::Struct(definition) if &self.module.symbols[definition.name] == name)
             }
-            DxType::Struct(_, fields) => self.fields(ty) == fields,
+            DxType::Struct(&DxStruct { fields, .. }) => self.fields(ty) == fields,
         }
     }
 
@@ -214,8 +214,10 @@ impl Verifier<'_> {
             DxType::Four => "a struct of four values".into(),
             DxType::CBufRet => "a struct of the values in one row of a constant buffer".into(),
             DxType::Handle => "a resource handle".into(),
-            DxType::OtherHandle(name) => format!("`%{name}`"),
-            DxType::Struct(name, fields) => format!("`%{name}`, which is `{{ {} }}`", self.type_list(fields)),
+            DxType::OtherHandle(&DxStruct { name, .. }) => format!("`%{name}`"),
+            DxType::Struct(DxStruct { name, fields }) => {
+                format!("`%{name}`, which is `{{ {} }}`", self.type_list(fields))
+            }
         }
     }
 }

@@ -182,7 +182,7 @@ impl Verifier<'_> {
                 None => refuse!("each case of a `switch` must be a constant integer"),
             }
         }
-        values.sort_unstable();
+        crate::sort_by_pair(&mut values, |value| (value.0.into(), 0));
         match values.windows(2).find(|pair| pair[0] == pair[1]) {
             Some(pair) => refuse!("`switch` has two cases for `{}`", self.module.display_const(pair[0])),
             None => Ok(()),

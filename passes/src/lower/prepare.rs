@@ -183,14 +183,16 @@ fn may_be_undefined(cursor: &Cursor<'_>, inst: Inst, index: usize) -> bool {
     };
     let params = op.info().params;
 
-    match params.get(index).map(|param| (param.ty, param.name)) {
+    if params.get(index).is_some_and(|param| param.ty == DxType::Overload) {
         // A store's values, as far as its mask goes.
-        Some((DxType::Overload, _)) if let Some((first, mask)) = stored_values(op) => {
+        let is_masked = |(first, mask)| {
             cursor.as_u32(cursor.body.arg(inst, mask)).is_some_and(|mask| mask >> (index - first) & 1 == 0)
-        }
-        Some((DxType::Overload, _)) => op == DxOp::CalculateLOD,
-        Some((_, "index" | "coord0" | "c0" | "regIndex")) => false,
-        Some((_, "offset0")) if matches!(op, DxOp::AtomicBinOp | DxOp::AtomicCompareExchange) => false,
+        };
+        return stored_values(op).map_or(op == DxOp::CalculateLOD, is_masked);
+    }
+    match op.info().param_name(index) {
+        "index" | "coord0" | "c0" | "regIndex" => false,
+        "offset0" if matches!(op, DxOp::AtomicBinOp | DxOp::AtomicCompareExchange) => false,
         // Which further coordinates a resource takes depends on its kind.
         _ => op == DxOp::LoadInput || params.first().is_some_and(|first| first.ty == DxType::Handle),
     }

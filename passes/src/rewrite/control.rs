@@ -144,8 +144,7 @@ pub(crate) fn funnel(cursor: &mut Cursor<'_>, sources: &[Block], block: Block) -
     let last = sources[sources.len() - 1];
     let funnel = cursor.body.add_block_after(last);
     let mut sorted = sources.to_vec();
-    sorted.sort_unstable();
-    sorted.dedup();
+    dxil_ir::sort_unique(&mut sorted);
     for phi in cursor.body.phis(block) {
         let (mut moved, mut kept) = (Values::new(), Values::new());
         for (value, source) in cursor.body.incoming(phi) {

@@ -92,8 +92,7 @@ impl<'a> Copier<'a> {
     fn exit_edges(&self, cursor: &Cursor<'_>, rolled: &Rolled) -> Vec<(Inst, Value, Block)> {
         let targets = rolled.blocks.iter().flat_map(|&block| cursor.body.successors(block));
         let mut exits: Vec<Block> = targets.filter(|&target| !self.is_inside[target]).collect();
-        exits.sort_unstable();
-        exits.dedup();
+        dxil_ir::sort_unique(&mut exits);
         let phis = exits.into_iter().flat_map(|exit| cursor.body.phis(exit));
         let edges =
             phis.flat_map(|phi| cursor.body.incoming(phi).map(move |(value, source)| (phi, value, source)));
