@@ -7,6 +7,8 @@ use super::{FunctionValidator, refuse};
 const GENERIC: AddressSpace = AddressSpace(4);
 const NODE_RECORD: AddressSpace = AddressSpace(6);
 
+const NO_BYTES: &str = "DXIL has `i8` only as the constant argument of an operation";
+
 impl FunctionValidator<'_, '_> {
     pub(super) fn instruction(&mut self, inst: Inst) -> Result<()> {
         let (module, body) = (self.module, self.body);
@@ -106,7 +108,7 @@ impl FunctionValidator<'_, '_> {
             let Some(constant) = arg.as_const() else {
                 // An `i8` that an instruction gives is refused there, unless it comes from a call.
                 if self.type_of(arg) == Type::I8 {
-                    refuse!("DXIL has `i8` only as the constant argument of an operation");
+                    refuse!("{NO_BYTES}");
                 }
                 continue;
             };
@@ -116,7 +118,7 @@ impl FunctionValidator<'_, '_> {
             );
             match &constants[constant] {
                 ConstData { ty: Type::I8, .. } => {
-                    refuse!("DXIL has `i8` only as the constant argument of an operation")
+                    refuse!("{NO_BYTES}")
                 }
                 ConstData { kind: ConstKind::Bits(_), .. } => {}
                 ConstData { kind: ConstKind::Undef | ConstKind::Poison, .. } if !may_be_undefined => {
@@ -140,7 +142,7 @@ impl FunctionValidator<'_, '_> {
         // From 6.6, lifetime markers take a pointer to bytes.
         if scalar == Type::I8 && !(is_bitcast && ty != Type::I8 && self.shader.target.model >= ShaderModel(6))
         {
-            refuse!("DXIL has `i8` only as the constant argument of an operation");
+            refuse!("{NO_BYTES}");
         }
         if self.shader.is_strict {
             self.shader.integer_width(scalar)?;

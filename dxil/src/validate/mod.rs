@@ -5,6 +5,7 @@
 
 mod accesses;
 mod annotations;
+mod calls;
 mod container;
 mod control_flow;
 mod entries;
