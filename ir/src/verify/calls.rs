@@ -81,7 +81,10 @@ impl Verifier<'_> {
             Slot::Pair(&half) => {
                 matches!(*self.fields(ty), [a, b] if a == b && self.fits_slot(half, a, overload))
             }
-            Slot::WithStatus => self.fields(ty) == [overload, Type::I1] && is_numbers(overload),
+            Slot::WithStatus => {
+                self.fields(ty) == [overload, Type::I1]
+                    && (is_numbers(overload) || types.member_count(overload).is_some())
+            }
             Slot::Row(len) => {
                 let fields = self.fields(ty);
                 fields.len() == len.into()

@@ -1,7 +1,8 @@
 //! One load, store or atomic operation on a variable, and how it becomes one on a column.
 
 use dxil_ir::{
-    Align, CastOp, Const, Cursor, Flags, FuncId, Inst, Intrinsic, Op, Result, RmwOp, Type, Value, bail,
+    AddressSpace, Align, CastOp, Const, Cursor, Flags, FuncId, Inst, Intrinsic, Op, Result, RmwOp, Type,
+    Value, bail,
 };
 
 use super::Column;
@@ -49,37 +50,47 @@ impl Access {
             cursor.body.layout.remove_inst(self.inst);
             return Ok(());
         };
+        // A column may start anywhere in a row, and a row anywhere in memory, so units count from the column's start.
+        let within = i64::from(self.place(column.row) - column.start);
+        let (offset, origin) =
+            (Offset { constant: within, ..self.offset.clone() }, self.offset.constant.wrapping_sub(within));
         let pointer = |cursor: &mut Cursor<'_>, offset: &Offset| {
-            let args = [storage, cursor.i32(0), column.index(cursor, offset)];
+            let offset = Offset { constant: origin.wrapping_add(offset.constant), ..offset.clone() };
+            let args = [storage, cursor.i32(0), column.index(cursor, &offset)];
             cursor.emit(Op::Gep(column.array), cursor.ty(storage), Flags::empty(), &args)
         };
         let (align, flags) =
             (Align::new(cursor.module.types.size(column.element)), cursor.body[self.inst].flags);
-        // A column may start anywhere in a row, and its units count from there.
-        let offset =
-            Offset { constant: self.offset.constant - i64::from(column.start), ..self.offset.clone() };
         match self.op {
             Op::Load(_) => {
                 let value = units::read(cursor, &offset, self.ty, column.unit, &mut |cursor, offset| {
-                    let pointer = pointer(cursor, &offset.plus(column.start));
+                    let pointer = pointer(cursor, offset);
                     let element = cursor.insert(Op::Load(align), column.element, flags, &[pointer]);
                     cursor.cast(CastOp::Trunc, element.into(), column.piece)
                 });
                 cursor.body.replace(self.inst, value);
             }
             Op::Store(_) => {
+                let is_shared =
+                    cursor.module.types.address_space(cursor.ty(storage)) == Some(AddressSpace::GROUPSHARED);
                 units::write(
                     cursor,
                     &offset,
                     cursor.body.arg(self.inst, 0),
                     column.piece,
                     &mut |cursor, offset, write| {
-                        let pointer = pointer(cursor, &offset.plus(column.start));
+                        let pointer = pointer(cursor, offset);
                         match write {
                             Write::Whole(piece) => {
                                 let element = cursor.cast(CastOp::ZExt, piece, column.element);
                                 cursor.insert(Op::Store(align), Type::VOID, flags, &[element, pointer]);
                             }
+                            Write::Part { .. } if !is_shared => {
+                                let old = cursor.insert(Op::Load(align), column.element, flags, &[pointer]);
+                                let new = write.over(cursor, old.into());
+                                cursor.insert(Op::Store(align), Type::VOID, flags, &[new, pointer]);
+                            }
+                            // Other threads may own the rest of the element.
                             Write::Part { keep, set } => {
                                 for (op, bits) in [(RmwOp::And, keep), (RmwOp::Or, set)] {
                                     cursor.insert(Op::AtomicRmw(op), column.element, flags, &[pointer, bits]);
@@ -91,7 +102,7 @@ impl Access {
                 cursor.body.layout.remove_inst(self.inst);
             }
             _ => {
-                let pointer = pointer(cursor, &self.offset);
+                let pointer = pointer(cursor, &offset);
                 rewrite_atomic(cursor, self.inst, pointer, column.element)?;
             }
         }

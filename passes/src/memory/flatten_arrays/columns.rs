@@ -11,7 +11,7 @@ use crate::rewrite::{GlobalNames, reinterpret, split};
 
 pub(super) struct Column {
     /// The bytes in a row, and where in one it starts.
-    row: u32,
+    pub(super) row: u32,
     pub(super) start: u32,
     /// The bytes of each element, and the elements in each row.
     pub(super) unit: u32,
