@@ -58,7 +58,8 @@ impl Generator {
         match self.random.u32(..4) {
             0 | 1 if depth > 0 => Ty::Array(self.stored_type(depth - 1).into(), self.random.u32(1..5)),
             2 if depth > 0 => {
-                Ty::Struct((0..self.random.u32(1..4)).map(|_| self.stored_type(depth - 1)).collect())
+                let fields = (0..self.random.u32(1..4)).map(|_| self.stored_type(depth - 1)).collect();
+                if self.features.packed { Ty::Packed(fields) } else { Ty::Struct(fields) }
             }
             _ => self.native_type(),
         }
@@ -88,9 +89,10 @@ impl Generator {
         }
         let members = list(members.into_iter().map(|(_, member)| self.constant(member)));
         let (open, close) = match ty {
-            Ty::Vector(..) => ('<', '>'),
-            Ty::Array(..) => ('[', ']'),
-            _ => ('{', '}'),
+            Ty::Vector(..) => ("<", ">"),
+            Ty::Array(..) => ("[", "]"),
+            Ty::Packed(_) => ("<{", "}>"),
+            _ => ("{", "}"),
         };
         Val::new(ty, format!("{open}{members}{close}"))
     }

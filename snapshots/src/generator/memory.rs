@@ -90,13 +90,20 @@ impl Generator {
         }
     }
 
+    /// The alignment to state, where `natural` is that of the type.
+    fn promised(&self, natural: u32) -> u32 {
+        if self.features.packed { 1 } else { natural }
+    }
+
     pub(super) fn store(&mut self, value: &Val, pointer: &Val) {
-        line!(self, "store {value}, {pointer}, align {}", value.ty.align().min(target(pointer).0.align()));
+        let align = self.promised(value.ty.align().min(target(pointer).0.align()));
+        line!(self, "store {value}, {pointer}, align {align}");
     }
 
     pub(super) fn load(&mut self, pointer: &Val) -> Val {
         let ty = target(pointer).0;
-        emit!(self, ty, "load {ty}, {pointer}, align {}", ty.align())
+        let align = self.promised(ty.align());
+        emit!(self, ty, "load {ty}, {pointer}, align {align}")
     }
 
     /// `base` stepped by `indices` over `over`, as a constant expression if it can be one.
@@ -218,7 +225,7 @@ impl Generator {
             return;
         }
         let offset = Val::word(self.random.u32(..=room / align) * align);
-        let pointer = self.gep(&Ty::Int(8), &base, &[offset], &view);
+        let (pointer, align) = (self.gep(&Ty::Int(8), &base, &[offset], &view), self.promised(align));
         if region.is_writable() && self.random.bool() {
             let value = self.operand(&view);
             line!(self, "store {value}, {pointer}, align {align}");

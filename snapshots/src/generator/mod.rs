@@ -73,6 +73,8 @@ struct Features {
     floats: bool,
     vectors: bool,
     punning: bool,
+    /// Whether structs have no padding, as clang lays them out. No access then promises an alignment.
+    packed: bool,
     /// How often each kind of statement is chosen.
     weights: Vec<u32>,
 }
@@ -124,6 +126,7 @@ impl Generator {
             floats: random.bool(),
             vectors: random.u8(..3) != 0,
             punning: random.u8(..3) == 0,
+            packed: seed % 4 == 3,
             weights: control::STATEMENTS.iter().map(|(weight, _)| weight * random.u32(..3)).collect(),
         };
         Self {

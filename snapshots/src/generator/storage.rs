@@ -66,7 +66,10 @@ impl Generator {
                 .map(|handle| self.element_of(&handle)),
             false => self.peek(points_at(|_, region| region == Region::Shared)),
         };
-        let Some(word) = base.map(|base| self.descend(base)).filter(|place| *target(place).0 == I32) else {
+        let is_aligned = !(self.features.packed && self.features.native_16_bit);
+        let Some(word) =
+            base.map(|base| self.descend(base)).filter(|place| *target(place).0 == I32 && is_aligned)
+        else {
             return;
         };
         let (operand, new) = (self.operand(&I32), self.operand(&I32));

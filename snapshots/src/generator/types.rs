@@ -36,7 +36,7 @@ pub enum Ty {
     Vector(Box<Ty>, u32),
     Array(Box<Ty>, u32),
     Struct(Vec<Ty>),
-    /// A constant buffer's struct, whose padding is spelt out.
+    /// A struct with no padding but what is spelt out, as in a constant buffer.
     Packed(Vec<Ty>),
     /// A constant buffer's array, whose elements start rows.
     Rows(Box<Ty>, u32),
@@ -87,7 +87,17 @@ impl Ty {
     }
 
     pub fn is_aggregate(&self) -> bool {
-        matches!(self, Self::Array(..) | Self::Struct(_))
+        match self {
+            Self::Array(..) | Self::Struct(_) => true,
+            Self::Packed(fields) => !fields.iter().any(Self::has_padding),
+            _ => false,
+        }
+    }
+
+    /// Whether it is of a constant buffer, where a whole struct is no value.
+    fn has_padding(&self) -> bool {
+        matches!(self, Self::Padding(_) | Self::Rows(..))
+            || self.members().iter().any(|(_, member)| member.has_padding())
     }
 
     /// The offset and the type of each member.
