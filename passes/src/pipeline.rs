@@ -57,8 +57,8 @@ passes! {
     FINALIZE_LINKAGE "dxil-finalize-linkage" link::finalize_linkage "Picks the entry points and exports, and calls global constructors";
     INLINE "inline" link::inline "Copies every callee into the external functions";
     THREAD_CLEANUPS "thread-cleanups" optimize::thread_cleanups "Sends `break`, `continue` and `return` past clang's cleanup blocks";
-    FIX_IRREDUCIBLE "fix-irreducible" lower::irreducible "Gives every cycle one way in";
     PACKED_VECTORS "dxil-packed-vectors" memory::packed_vectors "Loads and stores vectors of `i1` as integers";
+    FIX_IRREDUCIBLE "fix-irreducible" lower::irreducible "Gives every cycle one way in";
     SROA "sroa" memory::sroa "Turns variables into SSA values";
     POINTER_MERGES "dxil-pointer-merges" memory::pointer_merges "Removes phis, selects and comparisons of pointers";
     MEMCPY_OPT "memcpyopt" memory::memcpy_opt "Removes the copies in and out of an `inout` argument";

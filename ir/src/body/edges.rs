@@ -29,6 +29,11 @@ impl Body {
         phis
     }
 
+    /// Whether `block` starts with a phi.
+    pub fn has_phis(&self, block: Block) -> bool {
+        self.layout.first_inst(block).is_some_and(|first| self[first].op == Op::Phi)
+    }
+
     /// The value and the source of each edge of `phi`.
     #[inline]
     pub fn incoming(&self, phi: Inst) -> impl Iterator<Item = (Value, Block)> + Clone {

@@ -44,7 +44,7 @@ impl Stage {
     }
 
     /// The stage whose profiles start with `prefix`.
-    pub fn from_profile_prefix(prefix: &str) -> Option<Self> {
+    pub(crate) fn from_profile_prefix(prefix: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|stage| stage.profile_prefix() == prefix)
     }
 }

@@ -110,6 +110,11 @@ impl DxOp {
         self.info().stages >> stage as u16 & 1 != 0
     }
 
+    /// Whether it takes a pointer to a type of the user's, such as a ray's payload.
+    pub fn takes_pointer(self) -> bool {
+        self.info().overloads == "u"
+    }
+
     /// Whether it has an overload for the scalar `ty`. `void` stands for no overload.
     pub fn has_overload(self, ty: Type) -> bool {
         scalar_overload(ty)

@@ -52,8 +52,6 @@ impl Address {
 
     /// The [root](Self::root) of `pointer`, which is quicker to find than its offset.
     pub fn root_of(cursor: &Cursor<'_>, mut pointer: Value) -> Value {
-        let derives =
-            |op| matches!(op, Op::Gep(_) | Op::Cast(CastOp::Bitcast | CastOp::AddrSpaceCast) | Op::Freeze);
         loop {
             pointer = match pointer.kind() {
                 ValueKind::Inst(inst) if derives(cursor.body[inst].op) => cursor.body.arg(inst, 0),
@@ -97,7 +95,6 @@ impl Offset {
     fn step(&mut self, cursor: &Cursor<'_>, op: Op, mut args: impl Iterator<Item = Value>) -> Option<Value> {
         let types = &cursor.module.types;
         match op {
-            Op::Cast(CastOp::Bitcast | CastOp::AddrSpaceCast) | Op::Freeze => args.next(),
             Op::Gep(mut ty) => {
                 let base = args.next();
                 if let Some(first) = args.next() {
@@ -116,7 +113,7 @@ impl Offset {
                 }
                 base
             }
-            _ => None,
+            _ => args.next().filter(|_| derives(op)),
         }
     }
 
@@ -163,6 +160,11 @@ impl Offset {
         self.terms.iter().fold(0, |common, term| gcd(common, term.stride))
     }
 
+    /// The largest number that divides every value of the offset, or 0 when it is always 0.
+    pub fn common_step(&self) -> u32 {
+        gcd(self.common_stride(), self.constant.unsigned_abs() as u32)
+    }
+
     /// The offset in bytes, as an `i32`.
     pub fn bytes(&self, cursor: &mut Cursor<'_>) -> Value {
         self.in_units(cursor, 1)
@@ -203,6 +205,17 @@ impl Offset {
         }
         cursor.offset_pointer(pointer, self.constant as u32)
     }
+}
+
+/// Whether `op` makes a pointer from the one that is its first operand.
+#[inline]
+pub(crate) fn derives(op: Op) -> bool {
+    matches!(op, Op::Gep(_) | Op::Cast(CastOp::Bitcast | CastOp::AddrSpaceCast) | Op::Freeze)
+}
+
+/// Which operand of a load, store or atomic is its pointer.
+pub(crate) fn pointer_operand(op: Op) -> usize {
+    usize::from(matches!(op, Op::Store(_)))
 }
 
 /// The pointer through which a load, store or atomic goes, and the type of the value there.

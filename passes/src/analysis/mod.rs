@@ -6,8 +6,8 @@ mod loops;
 mod resource_type;
 mod webs;
 
-pub(crate) use address::gcd;
 pub use address::{Address, Offset, Term, accessed};
+pub(crate) use address::{derives, gcd, pointer_operand};
 pub(crate) use contents::*;
 pub use loops::{Loop, Loops};
 pub(crate) use resource_type::*;

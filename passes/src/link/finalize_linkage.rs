@@ -11,8 +11,8 @@
 //! ```
 
 use dxil_ir::{
-    AddressSpace, Attributes, Const, ConstKind, Diagnostic, Flags, FuncId, Linkage, Module, Op, Result,
-    SourcePos, Stage, Type, bail,
+    AddressSpace, Attributes, Const, ConstKind, Diagnostic, Flags, FuncId, Global, Linkage, Module, Op,
+    Result, SourcePos, Stage, Type, bail,
 };
 
 use super::global_dce::Uses;
@@ -34,7 +34,9 @@ pub(crate) fn run(module: &mut Module, context: &Context) -> Result<()> {
             roots.push(id);
         }
     }
-    for constructor in take_constructors(module)?.into_iter().rev() {
+    let constructors = take_constructors(module);
+    refuse_stored_addresses(module)?;
+    for constructor in constructors.into_iter().rev() {
         for &root in &roots {
             call_constructor(module, root, constructor)?;
         }
@@ -93,7 +95,7 @@ fn choose_entry(module: &mut Module, wanted: Option<&str>) -> Result<Option<Func
 }
 
 /// Removes LLVM's special globals, and returns the constructors that they list, in the order that they run.
-fn take_constructors(module: &mut Module) -> Result<Vec<FuncId>> {
+fn take_constructors(module: &mut Module) -> Vec<FuncId> {
     let mut constructors = Vec::new();
     let Module { globals, symbols, constants, .. } = module;
     for (_, global) in globals.iter_mut().filter(|(_, global)| !global.removed) {
@@ -110,15 +112,20 @@ fn take_constructors(module: &mut Module) -> Result<Vec<FuncId>> {
                     _ => None,
                 }
             }));
-        } else if !global.removed && has_address(constants, init) {
-            bail!(
-                global.pos,
-                "`@{name}` starts out holding an address, and DXIL keeps no pointers in memory"
-            );
         }
     }
     dxil_ir::sort_by_pair(&mut constructors, |&(priority, _)| (priority.unwrap_or(0) as i64, 0));
-    Ok(constructors.into_iter().map(|(_, function)| function).collect())
+    constructors.into_iter().map(|(_, function)| function).collect()
+}
+
+fn refuse_stored_addresses(module: &Module) -> Result<()> {
+    let holds_address =
+        |global: &Global| global.init.is_some_and(|init| has_address(&module.constants, init));
+    let Some((_, global)) = module.live_globals().find(|(_, global)| holds_address(global)) else {
+        return Ok(());
+    };
+    let name = &module.symbols[global.name];
+    bail!(global.pos, "`@{name}` starts out holding an address, and DXIL keeps no pointers in memory")
 }
 
 fn has_address(constants: &dxil_ir::Constants, constant: Const) -> bool {

@@ -79,7 +79,7 @@ impl Uses {
             let Some(body) = &module.functions[function].body else { continue };
 
             let takes_address = |op| match op {
-                Op::Dx(op) => op.info().overloads == "u",
+                Op::Dx(op) => op.takes_pointer(),
                 Op::Binary(_) | Op::ExtractValue => false,
                 _ => true,
             };

@@ -2,7 +2,8 @@
 //!
 //! Afterwards only declarations are called. DXIL has no call stack, so recursion is an error, and handles and
 //! addresses can be resolved only once they no longer cross calls. Each instruction is copied once, straight
-//! to its final place, so the work is linear in the result.
+//! to its final place, so the work is linear in the result. A variable that is set once, as a parameter's is,
+//! is not copied: its loads take that value.
 //!
 //! ```llvm
 //! define internal i32 @twice(i32 %x) { %r = add i32 %x, %x  ret i32 %r }      ; gone

@@ -15,7 +15,7 @@ use dxil_ir::{
 };
 
 use crate::Context;
-use crate::analysis::accessed;
+use crate::analysis::{accessed, pointer_operand};
 use crate::link::global_dce::resource_symbols;
 use crate::rewrite::visit_insts;
 
@@ -93,7 +93,7 @@ fn type_parameters(module: &mut Module, function: FuncId) -> Result<()> {
 fn wanted_pointee(cursor: &Cursor<'_>, inst: Inst) -> Option<(usize, Type)> {
     match cursor.body[inst].op {
         Op::Gep(over) => Some((0, over)),
-        op => accessed(cursor, inst).map(|(_, ty)| (usize::from(matches!(op, Op::Store(_))), ty)),
+        op => accessed(cursor, inst).map(|(_, ty)| (pointer_operand(op), ty)),
     }
 }
 
@@ -106,7 +106,7 @@ fn type_instruction(cursor: &mut Cursor<'_>, inst: Inst) -> Result<()> {
             let wanted = cursor.module.types.pointee(cursor.module.functions[callee].params[index].ty);
             wanted.into_iter().for_each(|pointee| point_at(cursor, inst, index, pointee));
         }
-    } else if matches!(data.op, Op::Cast(_)) || matches!(data.op, Op::Dx(op) if op.info().overloads == "u") {
+    } else if matches!(data.op, Op::Cast(_)) || matches!(data.op, Op::Dx(op) if op.takes_pointer()) {
         for index in 0..cursor.body.stored_args(inst).len() {
             type_operand(cursor, inst, index);
         }

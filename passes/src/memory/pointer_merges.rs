@@ -98,7 +98,7 @@ impl Plan {
         for &merge in merges {
             let web = plan.webs.entry(plan.names.find(merge.into())).or_default();
             for Address { root, offset } in inputs(merge) {
-                web.unit = gcd(gcd(web.unit, offset.common_stride()), offset.constant.unsigned_abs() as u32);
+                web.unit = gcd(web.unit, offset.common_step());
                 if is_merged(root) || cursor.is_undefined(root) {
                     continue;
                 }
@@ -238,8 +238,7 @@ fn compare(cursor: &mut Cursor<'_>, inst: Inst, predicate: IntPredicate) -> Resu
     let is_distinct = |root: Value| root.as_const().is_some() || variable_type(cursor, root).is_some();
     let result = if a.root == b.root {
         // Counting in whole elements lets a loop over an array compare its counter.
-        let steps = |offset: &Offset| gcd(offset.common_stride(), offset.constant.unsigned_abs() as u32);
-        let unit = gcd(steps(&a.offset), steps(&b.offset)).max(1);
+        let unit = gcd(a.offset.common_step(), b.offset.common_step()).max(1);
         let (a, b) = (a.offset.in_units(cursor, unit), b.offset.in_units(cursor, unit));
         cursor.icmp(predicate, a, b)
     } else if matches!(predicate, IntPredicate::Eq | IntPredicate::Ne)

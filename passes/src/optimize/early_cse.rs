@@ -195,7 +195,7 @@ impl Memory {
         if !op.effects().contains(Effects::WRITES) && reads_constant_state(cursor, inst) {
             return Self::Constant;
         }
-        let may_take_pointer = !matches!(op, Op::Dx(op) if op.info().overloads != "u");
+        let may_take_pointer = !matches!(op, Op::Dx(op) if !op.takes_pointer());
         let takes_pointer = may_take_pointer
             && cursor.body.operands(inst).any(|arg| cursor.module.types.is_pointer(cursor.ty(arg)));
         if takes_pointer || op.effects().is_all() { Self::Any } else { Self::Device }

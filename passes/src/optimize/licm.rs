@@ -1,6 +1,6 @@
 //! `licm`: moves what a loop computes the same way each time to before the loop.
 //!
-//! Only instructions that are safe to run at any time move, cbuffer rows among them.
+//! Only instructions that are safe to run at any time move, the known rows of known cbuffers among them.
 //!
 //! ```llvm
 //!                                   %step = mul i32 %a, %b
@@ -10,11 +10,11 @@
 //! ```
 
 use dxil_ir::analysis::Dominators;
-use dxil_ir::{Cursor, DxOp, Inst, Intrinsic, Kinds, Module, Op, Result, Value};
+use dxil_ir::{BinOp, Cursor, DxOp, Inst, Intrinsic, Kinds, Module, Op, Result, Value, low_bits};
 
 use crate::Context;
 use crate::analysis::Loops;
-use crate::rewrite::visit_block;
+use crate::rewrite::{visit_block, width};
 
 /// The loops that one instruction can leave, which keeps deep nests linear.
 const FURTHEST_MOVE: usize = 8;
@@ -62,8 +62,9 @@ pub(super) fn can_speculate(cursor: &Cursor<'_>, inst: Inst) -> bool {
     let arg = |index| cursor.body.arg(inst, index);
     match cursor.body[inst].op {
         Op::Phi | Op::Alloca(..) => false,
-        Op::Binary(op) if op.is_int_division() => cursor.as_u32(arg(1)).is_some_and(|divisor| {
-            divisor as i8 != -1 || matches!(op, dxil_ir::BinOp::UDiv | dxil_ir::BinOp::URem)
+        Op::Binary(op) if op.is_int_division() => cursor.bits(arg(1)).is_some_and(|divisor| {
+            let minus_one = low_bits(width(cursor, cursor.body[inst].ty));
+            divisor != 0 && (divisor != minus_one || matches!(op, BinOp::UDiv | BinOp::URem))
         }),
         // An index that the program has not checked yet may name no descriptor.
         Op::Intrinsic(Intrinsic::HandleFromHeap) => false,

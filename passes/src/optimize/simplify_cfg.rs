@@ -195,11 +195,10 @@ impl Round<'_> {
             else {
                 continue;
             };
-            let has_phis =
-                cursor.body.layout.first_inst(target).is_some_and(|first| cursor.body[first].op == Op::Phi);
+
             // A phi can tell the edge from the others only while it is this block's only one to the target.
             let is_distinct = || cursor.body.successors(block).all(|other| other != target);
-            if has_phis && (self.edges[empty] != 1 || !is_distinct()) {
+            if cursor.body.has_phis(target) && (self.edges[empty] != 1 || !is_distinct()) {
                 continue;
             }
             cursor.body.args_mut(terminator)[index] = target.into();
@@ -226,9 +225,7 @@ impl Round<'_> {
         let (kept, dropped) = match (data.op, &*cursor.body.args(terminator)) {
             (Op::CondBr, &[_, a, b]) if is_dead_end(b) => (a, b),
             (Op::CondBr, &[_, a, b]) if is_dead_end(a) => (b, a),
-            (Op::CondBr, &[_, a, b])
-                if a == b && a.as_block().is_some_and(|a| cursor.body.phis(a).is_empty()) =>
-            {
+            (Op::CondBr, &[_, a, b]) if a == b && a.as_block().is_some_and(|a| !cursor.body.has_phis(a)) => {
                 (a, b)
             }
             (Op::CondBr, &[condition, a, b])

@@ -92,7 +92,7 @@ fn destination(
             && body[first].ty == cursor.ty(number)
         {
             block = known_target(cursor, Op::Switch, number, body.stored_args(body.terminator(block)))?;
-            decided = Some(block).filter(|&target| body.phis(target).is_empty()).or(decided);
+            decided = Some(block).filter(|&target| !body.has_phis(target)).or(decided);
         } else {
             break;
         }

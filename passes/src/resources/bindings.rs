@@ -15,10 +15,11 @@ use dxil_container::ResourceClass;
 use dxil_ir::{Cursor, Diagnostic, DxOp, Module, Op, Result, SourcePos, bail};
 use hashbrown::HashMap;
 
-use super::binding::{Binding, Handle, Place, TYPICAL_COUNT, makes_handle};
+use super::handle_calls::{Binding, Handle, Place, TYPICAL_COUNT, makes_handle};
 use crate::Context;
 use crate::analysis::ResourceType;
 use crate::rewrite::{find_insts, visit_insts};
+use crate::shader::Resource;
 
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
     let mut used = Used {
@@ -117,7 +118,11 @@ impl Registers {
         let (name, space) = (|| binding.mention(module), binding.space);
         let key = |register| (class as u8, space, register);
         let last_from = |first: u32| {
-            if binding.count == u32::MAX { Some(u32::MAX) } else { first.checked_add(binding.count - 1) }
+            if binding.count == Resource::UNBOUNDED {
+                Some(u32::MAX)
+            } else {
+                first.checked_add(binding.count - 1)
+            }
         };
         let clash = |first, last| {
             self.taken.range(key(0)..=key(last)).next_back().filter(|(_, (end, _))| *end >= first)

@@ -13,7 +13,7 @@
 use dxil_ir::{Cursor, GlobalId, Inst, Intrinsic, Module, Op, Result, TargetType, TypeData, Value, bail};
 use hashbrown::HashMap;
 
-use super::binding::{Handle, makes_handle};
+use super::handle_calls::{Handle, makes_handle};
 use crate::Context;
 use crate::analysis::{Address, ResourceType, member_count};
 use crate::rewrite::{find_insts, visit_insts};

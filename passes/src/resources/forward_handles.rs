@@ -13,7 +13,7 @@
 use dxil_ir::{BinOp, Cursor, Inst, Kinds, Module, Op, Result, Type, Value, bail};
 use hashbrown::HashMap;
 
-use super::binding::{Binding, Handle, makes_handle};
+use super::handle_calls::{Binding, Handle, makes_handle};
 use crate::Context;
 use crate::analysis::{Address, Webs};
 use crate::optimize::dce;

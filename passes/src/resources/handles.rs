@@ -12,7 +12,7 @@ use dxil_ir::{
 };
 use hashbrown::HashMap;
 
-use super::binding::{Binding, Handle, Place, TYPICAL_COUNT, makes_handle};
+use super::handle_calls::{Binding, Handle, Place, TYPICAL_COUNT, makes_handle};
 use crate::analysis::ResourceType;
 use crate::rewrite::{GlobalNames, find_insts, visit_insts};
 use crate::shader::{Resource, write_resources};

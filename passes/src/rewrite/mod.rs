@@ -6,6 +6,7 @@ mod copy;
 mod members;
 mod merges;
 mod names;
+mod spill;
 pub(crate) mod units;
 mod walk;
 
@@ -15,4 +16,5 @@ pub(crate) use copy::*;
 pub(crate) use members::*;
 pub(crate) use merges::*;
 pub(crate) use names::GlobalNames;
+pub(crate) use spill::*;
 pub use walk::*;

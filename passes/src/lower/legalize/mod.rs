@@ -16,7 +16,7 @@ mod wide;
 use dxil_ir::{BinOp, Cursor, Flags, Inst, Module, Op, Result, TypeData, Values};
 
 use crate::Context;
-use crate::analysis::{accessed, variable_type};
+use crate::analysis::{accessed, pointer_operand, variable_type};
 use crate::rewrite::{find_insts, visit_insts};
 
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
@@ -75,7 +75,7 @@ fn address_first_element(cursor: &mut Cursor<'_>, inst: Inst) {
     if inner == ty && inner != whole {
         let pointer_type = cursor.ty(pointer);
         let element = cursor.before(inst).insert(Op::Gep(whole), pointer_type, Flags::empty(), &args);
-        let position = usize::from(matches!(cursor.body[inst].op, Op::Store(_)));
+        let position = pointer_operand(cursor.body[inst].op);
         cursor.body.args_mut(inst)[position] = element.into();
     }
 }

@@ -6,7 +6,7 @@ use dxil_ir::{
 };
 
 use super::Column;
-use crate::analysis::Offset;
+use crate::analysis::{Offset, pointer_operand};
 use crate::rewrite::reinterpret;
 use crate::rewrite::units::{self, Write};
 
@@ -124,7 +124,7 @@ impl Access {
         } else {
             root
         };
-        cursor.body.args_mut(self.inst)[usize::from(matches!(self.op, Op::Store(_)))] = pointer;
+        cursor.body.args_mut(self.inst)[pointer_operand(self.op)] = pointer;
     }
 }
 

@@ -42,6 +42,7 @@ impl Variable {
             row => row,
         };
         let mut by_place: Vec<&Access> = self.accesses.iter().collect();
+        dxil_ir::sort_by_pair(&mut by_place, |access| (access.place(self.row).into(), 0));
         let straddles = by_place.iter().any(|access| access.place(self.row) + access.size > self.row);
         // An atomic operation needs a whole element, so narrower accesses to its column take part of one.
         let atomic_size = |accesses: &[&Access]| {
@@ -49,10 +50,11 @@ impl Variable {
         };
         let is_shared_unevenly = |atomic: &&Access| {
             let start = atomic.place(self.row);
-            let is_inside = |other: &&Access| {
-                other.size < atomic.size && (start..start + atomic.size).contains(&other.place(self.row))
-            };
-            by_place.iter().any(is_inside)
+            let later = &by_place[by_place.partition_point(|other| other.place(self.row) < start)..];
+            later
+                .iter()
+                .take_while(|other| other.place(self.row) < start + atomic.size)
+                .any(|other| other.size < atomic.size)
         };
         let mut atomics: Vec<&Access> =
             by_place.iter().copied().filter(|access| access.is_atomic()).collect();
@@ -62,7 +64,6 @@ impl Variable {
         if is_one_column {
             self.row = atomic_size(&atomics).unwrap_or(1 << (finest | self.row).trailing_zeros());
         }
-        dxil_ir::sort_by_pair(&mut by_place, |access| (access.place(self.row).into(), 0));
         let mut rest = &by_place[..];
         while let Some(first) = rest.first() {
             let start = if is_one_column { 0 } else { first.place(self.row) };

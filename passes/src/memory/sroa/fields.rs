@@ -3,7 +3,7 @@
 use dxil_ir::{Cursor, Inst, Op, Type, TypeData, Types, Value};
 
 use super::survey::Access;
-use crate::analysis::{Address, accessed, member_at};
+use crate::analysis::{Address, accessed, member_at, pointer_operand};
 
 /// A field that is not a struct: where it starts, and its type.
 type Field = (i64, Type);
@@ -47,7 +47,7 @@ pub(super) fn separate(cursor: &mut Cursor<'_>, root: Value, accesses: &[Access]
     for (inst, index) in moves {
         let mut offset = Address::of(cursor, accessed(cursor, inst)?.0).offset;
         offset.constant -= fields[index].0;
-        let position = usize::from(matches!(cursor.body[inst].op, Op::Store(_)));
+        let position = pointer_operand(cursor.body[inst].op);
         cursor.body.args_mut(inst)[position] = offset.apply(cursor.before(inst), variables[index]);
     }
     Some(true)

@@ -12,8 +12,8 @@
 //! %y = load i32, ptr %second                           ; its users take %x
 //! ```
 
+mod copied_handles;
 mod fields;
-mod handles;
 mod ssa;
 mod survey;
 
@@ -25,6 +25,9 @@ use self::survey::{Access, Survey};
 use crate::Context;
 use crate::analysis::{holds_resource, read_constant};
 use crate::rewrite::{assemble, join, load_part, reachable_cfg, split, store_part, take_apart};
+
+/// Each round frees one more level of pointers to pointers, and surveys the whole function.
+const MOST_ROUNDS: usize = 128;
 
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
     promote_all(module, |_, _| true);
@@ -96,13 +99,14 @@ fn promote(
     let dominators = Dominators::new(&cfg);
     let order = dominators.preorder();
     // Promoting a pointer frees the variable that it pointed at, and cutting accesses readies theirs.
+    let mut rounds = 0..MOST_ROUNDS;
     loop {
         let mut again = false;
         let survey = Survey::new(cursor, order, owns, wanted);
         // The stores of a retyped value change type with it, so the survey is out of date.
         let ranges = survey.accesses.chunk_by(|a, b| a.variable == b.variable).flat_map(overlapping);
         let mixed = ranges.filter(|range| range.iter().any(|access| access.ty != range[0].ty));
-        if handles::retype_copies(cursor, mixed) {
+        if copied_handles::retype_copies(cursor, mixed) {
             continue;
         }
         let mut slots = Vec::with_capacity(survey.variables.len());
@@ -142,7 +146,7 @@ fn promote(
                 cursor.body.layout.remove_inst(inst);
             }
         }
-        if !again {
+        if !again || rounds.next().is_none() {
             cursor.body.retake_census();
             let pinned = survey
                 .variables

@@ -1,11 +1,9 @@
 //! Finds a function's variables and how each is used.
 
 use cranelift_entity::SecondaryMap;
-use dxil_ir::{
-    Block, CastOp, Const, Cursor, GlobalId, Inst, Intrinsic, Module, Op, Type, Value, sort_by_pair,
-};
+use dxil_ir::{Block, Const, Cursor, GlobalId, Inst, Intrinsic, Module, Op, Type, Value, sort_by_pair};
 
-use crate::analysis::{Address, stored_bytes};
+use crate::analysis::{Address, derives, stored_bytes};
 
 pub(super) struct Variable {
     pub(super) root: Value,
@@ -82,7 +80,7 @@ impl<'a> Survey<'a> {
             | Op::ExtractValue
             | Op::FCmp(_)
             | Op::ShuffleVector => {}
-            Op::Dx(op) if op.info().overloads != "u" => {}
+            Op::Dx(op) if !op.takes_pointer() => {}
             Op::Load(_) => self.note_access(cursor, inst, arg(0), data.ty),
             Op::Store(_) => {
                 self.note_access(cursor, inst, arg(1), cursor.ty(arg(0)));
@@ -90,9 +88,7 @@ impl<'a> Survey<'a> {
                     self.note_escape(cursor, arg(0));
                 }
             }
-            Op::Alloca(..) | Op::Gep(_) | Op::Freeze | Op::Cast(CastOp::Bitcast | CastOp::AddrSpaceCast)
-                if is_pointer(inst.into()) =>
-            {
+            op if (derives(op) || matches!(op, Op::Alloca(..))) && is_pointer(inst.into()) => {
                 self.note_scaffolding(cursor, inst, inst.into());
             }
             Op::Intrinsic(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd) => {

@@ -145,13 +145,13 @@ impl<'a> Copier<'a> {
         };
         self.decided[block] = decided.into();
         if let Some(target) = decided {
-            let has_phis = || {
-                cursor.body.layout.first_inst(target).is_some_and(|first| cursor.body[first].op == Op::Phi)
-            };
             if decided == self.header {
                 self.next_start = Some(copy);
                 return;
-            } else if self.is_inside[target] && self.cfg.predecessors(target).len() == 1 && !has_phis() {
+            } else if self.is_inside[target]
+                && self.cfg.predecessors(target).len() == 1
+                && !cursor.body.has_phis(target)
+            {
                 self.blocks[target] = copy.into();
                 return;
             }

@@ -1,7 +1,8 @@
 //! `loop-unroll`: replaces a loop that runs a known number of times with copies of its body.
 //!
 //! `[unroll]` is honoured up to [`limits::UNROLLED_INSTRUCTIONS`], and `[loop]` always. Without a hint, a loop
-//! is unrolled when that makes it no larger, or gets a small local array out of memory. A loop that stays
+//! is unrolled when that makes it no larger, gets a small local array out of memory, or makes the offset of a
+//! texture read the constant that it must be. A loop that stays
 //! keeps its hint for the driver. The copies are cleaned only where that can give another loop its count.
 //!
 //! ```llvm
@@ -14,6 +15,7 @@
 //! ```
 
 mod copies;
+mod offsets;
 mod trips;
 
 use cranelift_entity::SecondaryMap;
@@ -82,6 +84,7 @@ fn round(cursor: &mut Cursor<'_>, budget: &mut usize) -> Result<bool> {
         loops: &loops,
         owners: SecondaryMap::new(),
         funnels: vec![],
+        varies_offset: offsets::loops_that_vary_one(cursor, &loops),
     };
     let allowed = *budget;
     let chosen: Vec<Rolled> =
@@ -135,6 +138,7 @@ struct Planner<'a> {
     owners: SecondaryMap<Block, PackedOption<Loop>>,
     /// Edges to merge, so that a loop which asks to be unrolled has one way in and one way round.
     funnels: Vec<(Vec<Block>, Block)>,
+    varies_offset: SecondaryMap<Loop, bool>,
 }
 
 impl Planner<'_> {
@@ -149,6 +153,7 @@ impl Planner<'_> {
             sources.partition(|&&source| self.loops.contains(id, source));
         let hint =
             latches.iter().find_map(|&latch| cursor.body[cursor.body.terminator(latch)].hints.looping());
+        let hint = hint.or(self.varies_offset[id].then_some(LoopHint::Unroll));
         if hint == Some(LoopHint::Keep) || hint.is_none() && !self.loops.is_innermost(id) {
             return None;
         }

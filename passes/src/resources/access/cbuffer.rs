@@ -5,16 +5,38 @@ use dxil_ir::{BinOp, Cursor, DxOp, DxType, TargetType, Type, TypeData, Types, Va
 use super::Element;
 use crate::analysis::{Offset, member_at, stored_bytes};
 use crate::rewrite::units;
-use crate::rewrite::{assemble, pick};
+use crate::rewrite::{assemble, each_scalar, pick};
 
 const ROW: u32 = 16;
 
 pub(super) fn load(cursor: &mut Cursor<'_>, cbuffer: &Element, offset: &Offset, ty: Type) -> Value {
-    let mut last_row = None;
+    let (mut places, mut last_row) = (Vec::new(), None);
+    if let Some(matrix) =
+        padded_matrix(&cursor.module.types, cbuffer.resource.element, offset.constant as u64, ty)
+    {
+        each_scalar(&cursor.module.types, matrix, 0, &mut |at, _| places.push(at));
+    }
+    let mut places = places.into_iter();
     assemble(cursor, ty, 0, &mut |cursor, at, scalar| {
+        let at = places.next().unwrap_or(at);
         let place = spread_arrays(&cursor.module.types, cbuffer.resource.element, offset.plus(at));
         load_scalar(cursor, cbuffer, &place, scalar, &mut last_row)
     })
+}
+
+/// The member of `layout` at `offset` that holds the lanes of `vector` with padding between them, if there is one.
+/// clang 23 loads a matrix in a struct as one flat vector, though each of its columns starts a row.
+fn padded_matrix(types: &Types, mut layout: Type, mut offset: u64, vector: Type) -> Option<Type> {
+    let lanes = types.lanes(vector)?.into();
+    while offset != 0 || types.scalar_count(layout) > lanes {
+        let (_, member, start) = member_at(types, layout, offset)?;
+        (layout, offset) = (member, offset - start);
+    }
+    let mut fits = types.lanes(layout).is_none() && types.scalar_count(layout) == lanes;
+    if fits {
+        each_scalar(types, layout, 0, &mut |_, scalar| fits &= scalar == types.scalar(vector));
+    }
+    fits.then_some(layout)
 }
 
 /// The struct `ty` of all the components of a row.

@@ -6,6 +6,8 @@ use dxil_ir::{
     Const, ConstKind, Constants, Cursor, GlobalId, Inst, Intrinsic, Module, Op, Result, Type, Value, bail,
 };
 
+use crate::shader::Resource;
+
 /// The resources that most shaders stay under, to size tables.
 pub(super) const TYPICAL_COUNT: usize = 7;
 
@@ -53,7 +55,7 @@ impl Handle {
             None => bail!(data.pos, "a resource's space, register and count must be constants"),
         };
         let (place, space, count, index) = match data.op {
-            Op::Intrinsic(Intrinsic::HandleFromHeap) => (Place::Heap, 0, u32::MAX, args[0]),
+            Op::Intrinsic(Intrinsic::HandleFromHeap) => (Place::Heap, 0, Resource::UNBOUNDED, args[0]),
             Op::Intrinsic(Intrinsic::HandleFromBinding) => {
                 (Place::Register(known(1)?), known(0)?, known(2)?, args[3])
             }
@@ -62,7 +64,7 @@ impl Handle {
         let name = args.last().and_then(|&last| last.as_const().filter(|_| cursor.as_global(last).is_some()));
         let is_non_uniform = args.iter().any(|&arg| cursor.ty(arg) == Type::I1 && arg != Value::FALSE);
         // Front ends have written both 0 and -1 for an unbounded array.
-        let count = if count == 0 { u32::MAX } else { count };
+        let count = if count == 0 { Resource::UNBOUNDED } else { count };
         Ok(Self { binding: Binding { place, space, count, ty: data.ty, name }, index, is_non_uniform })
     }
 
