@@ -15,7 +15,7 @@ pub(crate) struct Shared {
     /// By address space.
     pointers: [Cell<Option<Type>>; 4],
     /// Structs, arrays and target types, with their spellings.
-    spelt: RefCell<(Interner, PrimaryMap<Spelling, (Span, Type)>)>,
+    spelt: RefCell<(Interner, Spellings)>,
     /// The parser looks one token ahead, so two runs can be waiting.
     runs: [RefCell<Parts>; 2],
     latest: Cell<Run>,
@@ -24,6 +24,7 @@ pub(crate) struct Shared {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Spelling(u32);
 entity_impl!(Spelling);
+type Spellings = PrimaryMap<Spelling, (Span, Type)>;
 
 impl Shared {
     #[inline]

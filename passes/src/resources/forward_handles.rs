@@ -10,7 +10,7 @@
 //! call … @dx.op.bufferLoad.f32(…, %handle %h, …)       call … @dx.op.bufferLoad.f32(…, %handle %made, …)
 //! ```
 
-use dxil_ir::{BinOp, Cursor, Inst, Kinds, Module, Op, Result, Type, Value, bail};
+use dxil_ir::{BinOp, Cursor, Diagnostic, Inst, Kinds, Module, Op, Result, Type, Value, bail};
 use hashbrown::HashMap;
 
 use super::handle_calls::{Binding, Handle, makes_handle};
@@ -172,7 +172,13 @@ impl Flow {
                     cursor.body.args_mut(user)[index] = web.handle(cursor.before(user), 0, number);
                     users.push(user);
                 }
-                0 => bail!(cursor.body[user].pos, "this handle is never bound to a resource"),
+                0 => {
+                    let error =
+                        Diagnostic::new(cursor.body[user].pos, "this handle is never bound to a resource");
+                    return Err(
+                        error.with_help("use a global resource; none can be passed to an exported function")
+                    );
+                }
                 _ if cursor.body[user].op == Op::Ret => {
                     bail!(cursor.body[user].pos, "a handle cannot be returned")
                 }

@@ -26,7 +26,7 @@ pub fn visit_insts(
     let mut next = cursor.body.layout.entry();
     while let Some(block) = next {
         next = cursor.body.layout.next_block(block);
-        #[expect(clippy::redundant_closure, reason = "a call through `&mut visit` is not inlined")]
+        // A call through `&mut visit` would not be inlined.
         visit_block(cursor, block, |cursor, inst| visit(cursor, inst))?;
     }
     Ok(())

@@ -51,7 +51,6 @@ impl Loops {
                 }
             }
         }
-        drop(dominators);
         Self { cfg, around, latches, last_uses }
     }
 

@@ -188,7 +188,7 @@ impl<'a> StreamWriter<'a> {
         // Whether a value takes one chunk or two cannot be predicted, so this does not branch on it.
         let (high, has_two) = (value >> (width - 1), value >= more);
         self.fixed(
-            value % more | u64::from(has_two) << (width - 1) | high << width,
+            (value % more) | (u64::from(has_two) << (width - 1)) | high << width,
             width << u32::from(has_two),
         );
     }

@@ -25,6 +25,9 @@ use crate::analysis::{Address, accessed, stored_bytes, variable_type};
 use crate::optimize::dce;
 use crate::rewrite::{GlobalNames, visit_insts};
 
+/// A lifetime marker is only a hint, so a wider variable loses its own rather than copy it to each column.
+const MARKED_COLUMNS: usize = 64;
+
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
     let mut variables = Variables::default();
     let uses_memory =
@@ -185,8 +188,10 @@ impl Variable {
             let column = self.columns.partition_point(|column| column.start <= access.place(self.row)) - 1;
             access.rewrite(cursor.before(access.inst), &self.columns[column])?;
         }
+        let keeps_markers = !self.is_used_while_dead && self.columns.len() <= MARKED_COLUMNS;
+        let marked = if keeps_markers { &self.columns[..] } else { &[] };
         for &(_, marker) in self.markers.iter().filter(|&&(owner, _)| owner == function) {
-            for column in self.columns.iter().filter(|column| !column.is_table && !self.is_used_while_dead) {
+            for column in marked.iter().filter(|column| !column.is_table) {
                 let (op, Some(storage)) = (cursor.body[marker].op, column.storage) else { continue };
                 cursor.before(marker).insert(op, Type::VOID, Flags::empty(), &[storage]);
             }
