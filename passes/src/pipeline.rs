@@ -66,7 +66,7 @@ passes! {
     SIGNATURES "dxil-signatures" interface::signatures "Packs the signatures, and accesses inputs and outputs one scalar at a time";
     RESOURCE_ACCESS "dxil-resource-access" resources::access "Turns accesses to resources into DXIL operations";
     INTRINSIC_EXPANSION "dxil-intrinsic-expansion" lower::intrinsics "Writes arithmetic and wave intrinsics as DXIL operations";
-    SCALARIZER "scalarizer" lower::scalarizer "Replaces vectors, arrays and structs with their scalars";
+    SCALARIZER "scalarizer" memory::scalarizer "Replaces vectors, arrays and structs with their scalars";
     SCALAR_OPS "dxil-scalar-ops" lower::scalar_ops "Does the three above in one sweep";
     INSTSIMPLIFY "instsimplify" optimize::instsimplify "Folds constants, simplifies algebra and follows known branches";
     EARLY_CSE "early-cse" optimize::early_cse "Does that, computes each value once, and forwards stores to loads";

@@ -14,9 +14,10 @@ use cranelift_entity::SecondaryMap;
 use dxil_ir::analysis::{Cfg, Dominators};
 use dxil_ir::{Block, Cursor, Kinds, Module, Op, Result, Type, bail};
 
-use super::convergence::{drop_tokens, infer_tokens, keep_in_loops};
 use crate::Context;
-use crate::rewrite::{demote_phi, find_insts, jump_table, reachable_cfg, spill};
+use crate::rewrite::{
+    demote_phi, drop_tokens, find_insts, infer_tokens, jump_table, keep_in_loops, reachable_cfg, spill,
+};
 
 /// Each takes a walk over the function, and no front end for shaders makes even one.
 const MOST_CYCLES: usize = 256;

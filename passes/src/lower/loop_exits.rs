@@ -23,12 +23,10 @@ use cranelift_entity::SecondaryMap;
 use dxil_ir::analysis::{Cfg, Dominators};
 use dxil_ir::{Block, Body, Cursor, Hints, Kinds, Module, Op, Result, Type};
 
-use super::convergence::{is_wave_operation, keep_in_loops};
 use crate::Context;
 use crate::analysis::{Loop, Loops};
 use crate::memory::sroa::restore_ssa;
-use crate::optimize::dce;
-use crate::rewrite::{demote_phi, jump_table, reachable_cfg, spill};
+use crate::rewrite::{demote_phi, is_wave_operation, jump_table, keep_in_loops, reachable_cfg, spill, sweep};
 
 /// Each round settles at most one level of a nest. Deeper ones are valid DXIL as they are.
 const ROUNDS: usize = 16;
@@ -83,7 +81,7 @@ fn round(cursor: &mut Cursor<'_>) -> Result<bool> {
     let mut numbers = SecondaryMap::new();
     chosen.iter().for_each(|(id, edges)| join(cursor, edges, loops.header(*id), &mut numbers));
     restore_ssa(cursor, &spilled)?;
-    dce::sweep(cursor);
+    sweep(cursor);
     Ok(true)
 }
 

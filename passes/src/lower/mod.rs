@@ -8,6 +8,5 @@ pub(crate) mod loop_exits;
 pub(crate) mod op_lower;
 pub(crate) mod prepare;
 pub(crate) mod scalar_ops;
-pub(crate) mod scalarizer;
 pub(crate) mod structure;
 pub(crate) mod typed_pointers;

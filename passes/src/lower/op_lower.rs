@@ -18,9 +18,8 @@ use crate::Context;
 use crate::analysis::{Address, holds_resource, variable_type};
 use crate::link::global_dce;
 use crate::memory::sroa;
-use crate::optimize::dce;
 use crate::resources::{access, forward_handles, handles};
-use crate::rewrite::visit_insts;
+use crate::rewrite::{sweep_keeping, visit_insts};
 
 const LIFETIME_MARKERS: ShaderModel = ShaderModel(6);
 
@@ -84,7 +83,7 @@ fn forward_extracts(cursor: &mut Cursor<'_>) -> Result<()> {
         }
         Ok(())
     })?;
-    dce::sweep_keeping(cursor, |data| {
+    sweep_keeping(cursor, |data| {
         data.op.effects() != Effects::empty() && data.op != Op::Dx(DxOp::CheckAccessFullyMapped)
     });
     Ok(())

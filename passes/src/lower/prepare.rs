@@ -16,8 +16,7 @@ use dxil_ir::{
 
 use crate::Context;
 use crate::analysis::accessed;
-use crate::optimize::dce;
-use crate::rewrite::{GlobalNames, reachable_cfg, supersede, visit_block};
+use crate::rewrite::{GlobalNames, reachable_cfg, supersede, sweep, visit_block};
 
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
     let mut break_global = None;
@@ -78,7 +77,7 @@ fn prepare(cursor: &mut Cursor<'_>, result: Type, break_global: &mut Option<Glob
         })?;
     }
     if has_dead_code {
-        dce::sweep(cursor);
+        sweep(cursor);
     }
     Ok(())
 }

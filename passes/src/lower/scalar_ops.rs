@@ -11,8 +11,8 @@
 use dxil_ir::{Module, Result};
 
 use super::intrinsics;
-use super::scalarizer::scalarize_lowering;
 use crate::Context;
+use crate::memory::scalarizer::scalarize_lowering;
 use crate::resources::access::{self, Device};
 
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {

@@ -15,8 +15,9 @@ use hashbrown::HashMap;
 
 use crate::Context;
 use crate::analysis::{Address, Offset, Webs, gcd, resource_pointer, variable_type};
-use crate::optimize::dce;
-use crate::rewrite::{add_twin, branch_around, fill_twin, find_insts, is_merge, merged_values, visit_insts};
+use crate::rewrite::{
+    add_twin, branch_around, fill_twin, find_insts, is_merge, merged_values, sweep, visit_insts,
+};
 
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
     module.edit_bodies(remove_merges)
@@ -41,7 +42,7 @@ pub(crate) fn remove_merges(cursor: &mut Cursor<'_>) -> Result<()> {
     };
     if !find(cursor).is_empty() {
         // Unused phis can join variables that never meet.
-        dce::sweep(cursor);
+        sweep(cursor);
         let merges = find(cursor);
         let mut plan = Plan::new(cursor, &merges)?;
         plan.add_twins(cursor, &merges);
@@ -181,7 +182,7 @@ impl Plan {
                 },
             ));
         }
-        dce::sweep(cursor);
+        sweep(cursor);
         Ok(())
     }
 }

@@ -15,8 +15,8 @@ use dxil_ir::analysis::{Cfg, Dominators};
 use dxil_ir::{Block, Cursor, Inst, Module, Op, Result, Value};
 
 use crate::Context;
-use crate::analysis::{Address, read_constant};
-use crate::rewrite::{known_target, make_jump, reachable_cfg, trim_phis};
+use crate::analysis::Address;
+use crate::rewrite::{known_target, make_jump, reachable_cfg, read_constant, trim_phis};
 
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
     module.edit_bodies(|cursor| {

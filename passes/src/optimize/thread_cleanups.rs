@@ -17,8 +17,7 @@ use cranelift_entity::SecondaryMap;
 use dxil_ir::{Block, Body, Cursor, Inst, Intrinsic, Module, Op, Result, Value};
 
 use crate::Context;
-use crate::lower::convergence::infer_tokens;
-use crate::rewrite::{find_insts, known_target, reachable_cfg, trim_phis};
+use crate::rewrite::{find_insts, infer_tokens, known_target, reachable_cfg, trim_phis};
 
 /// The blocks that one jump is followed through, which bounds the work.
 const LONGEST_PATH: usize = 64;

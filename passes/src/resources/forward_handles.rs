@@ -16,8 +16,7 @@ use hashbrown::HashMap;
 use super::handle_calls::{Binding, Handle, makes_handle};
 use crate::Context;
 use crate::analysis::{Address, Webs};
-use crate::optimize::dce;
-use crate::rewrite::{add_twin, branch_around, fill_twin, find_insts, is_merge, merged_values};
+use crate::rewrite::{add_twin, branch_around, fill_twin, find_insts, is_merge, merged_values, sweep};
 
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
     module.edit_bodies(forward)
@@ -42,7 +41,7 @@ pub(crate) fn forward(cursor: &mut Cursor<'_>) -> Result<()> {
     flow.carry_numbers(cursor, &carriers);
     flow.remake_handles(cursor)?;
     carriers.into_iter().for_each(|carrier| cursor.body.layout.remove_inst(carrier));
-    dce::sweep(cursor);
+    sweep(cursor);
     Ok(())
 }
 

@@ -12,9 +12,8 @@ use dxil_ir::{
 };
 
 use super::wide;
-use crate::lower::scalarizer::scalarize;
-use crate::optimize::dce;
-use crate::rewrite::{add_twin, fill_twin, reachable_cfg, visit_block, width};
+use crate::memory::scalarizer::scalarize;
+use crate::rewrite::{add_twin, fill_twin, reachable_cfg, sweep_keeping, visit_block, width};
 
 #[inline]
 fn is_odd(cursor: &Cursor<'_>, ty: Type, has_16_bit: bool) -> bool {
@@ -61,7 +60,7 @@ pub(super) fn legalize(cursor: &mut Cursor<'_>, has_16_bit: bool) -> Result<()> 
     if legalizer.has_pairs {
         scalarize(cursor)?;
     }
-    dce::sweep_keeping(cursor, |data| !data.op.effects().is_empty());
+    sweep_keeping(cursor, |data| !data.op.effects().is_empty());
     Ok(())
 }
 

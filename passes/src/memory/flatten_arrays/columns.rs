@@ -6,8 +6,8 @@ use dxil_ir::{
 use hashbrown::HashMap;
 
 use super::{Access, Variable};
-use crate::analysis::{Offset, gcd, read_constant};
-use crate::rewrite::{GlobalNames, reinterpret, split};
+use crate::analysis::{Offset, gcd};
+use crate::rewrite::{GlobalNames, read_constant, reinterpret, split};
 
 pub(super) struct Column {
     /// The bytes in a row, and where in one it starts.

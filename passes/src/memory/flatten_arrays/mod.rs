@@ -22,8 +22,7 @@ use self::accesses::Access;
 use self::columns::Column;
 use crate::Context;
 use crate::analysis::{Address, accessed, stored_bytes, variable_type};
-use crate::optimize::dce;
-use crate::rewrite::{GlobalNames, visit_insts};
+use crate::rewrite::{GlobalNames, sweep, visit_insts};
 
 /// A lifetime marker is only a hint, so a wider variable loses its own rather than copy it to each column.
 const MARKED_COLUMNS: usize = 64;
@@ -49,7 +48,7 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
             let used = variables.used_by.get(&function).into_iter().flatten();
             used.copied()
                 .try_for_each(|index| variables.list[index].flatten(cursor, function, &mut names))?;
-            dce::sweep(cursor);
+            sweep(cursor);
             Ok(())
         };
         module.edit(function, flatten).transpose()?;

@@ -23,8 +23,10 @@ use dxil_ir::{AddressSpace, Cursor, GlobalId, Module, Op, Result, Type, Values};
 use self::ssa::Slot;
 use self::survey::{Access, Survey};
 use crate::Context;
-use crate::analysis::{holds_resource, read_constant};
-use crate::rewrite::{assemble, join, load_part, reachable_cfg, split, store_part, take_apart};
+use crate::analysis::holds_resource;
+use crate::rewrite::{
+    assemble, join, load_part, reachable_cfg, read_constant, split, store_part, take_apart,
+};
 
 /// Each round frees one more level of pointers to pointers, and surveys the whole function.
 const MOST_ROUNDS: usize = 128;
@@ -76,7 +78,7 @@ pub(crate) fn restore_ssa(cursor: &mut Cursor<'_>, spilled: &[Type]) -> Result<(
     }
     if spilled.iter().any(|&ty| cursor.module.types.bits(ty).is_none()) {
         super::pointer_merges::remove_merges(cursor)?;
-        crate::lower::scalarizer::scalarize(cursor)?;
+        super::scalarizer::scalarize(cursor)?;
     }
     Ok(())
 }

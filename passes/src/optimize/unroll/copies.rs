@@ -6,8 +6,7 @@ use dxil_ir::analysis::Cfg;
 use dxil_ir::{Block, Body, Cursor, Flags, Hints, Inst, InstData, Op, Type, Value, Values};
 
 use super::Rolled;
-use crate::lower::convergence::is_break_edge;
-use crate::rewrite::{copy_inst, known_target};
+use crate::rewrite::{copy_inst, is_break_edge, known_target};
 
 pub(super) struct Copier<'a> {
     cfg: &'a Cfg,

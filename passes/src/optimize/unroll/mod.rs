@@ -23,12 +23,11 @@ use cranelift_entity::packed_option::PackedOption;
 use dxil_ir::analysis::{Cfg, Dominators};
 use dxil_ir::{Block, Body, Cursor, Inst, Kinds, LoopHint, Module, Op, Result, limits, sort_by_pair};
 
-use super::{dce, early_cse, simplify_cfg};
+use super::{early_cse, simplify_cfg};
 use crate::Context;
 use crate::analysis::{Address, Loop, Loops, accessed};
-use crate::lower::convergence;
 use crate::memory::sroa;
-use crate::rewrite::{funnel, reachable_cfg, spill, trim_phis};
+use crate::rewrite::{funnel, is_break_edge, keep_in_loops, reachable_cfg, spill, sweep, trim_phis};
 
 /// Each round unrolls one level of a nest, whose inner counts may depend on the outer counter.
 const ROUNDS: usize = 12;
@@ -73,7 +72,7 @@ fn round(cursor: &mut Cursor<'_>, budget: &mut usize) -> Result<bool> {
         return Ok(false);
     }
     // A block whose wave operation belongs to an iteration must be copied with it.
-    if convergence::keep_in_loops(cursor) {
+    if keep_in_loops(cursor) {
         return Ok(true);
     }
     let dominators = Dominators::new(&cfg);
@@ -124,7 +123,7 @@ fn round(cursor: &mut Cursor<'_>, budget: &mut usize) -> Result<bool> {
     let may_go_on = cfg.has_cycle() && (chosen.iter().any(is_nested) || cfg.order().iter().any(asks));
     if may_go_on {
         early_cse::eliminate(cursor);
-        dce::sweep(cursor);
+        sweep(cursor);
         simplify_cfg::simplify(cursor);
     }
     Ok(may_go_on)
@@ -144,11 +143,8 @@ struct Planner<'a> {
 impl Planner<'_> {
     fn plan(&mut self, cursor: &mut Cursor<'_>, id: Loop, budget: &mut usize) -> Option<Rolled> {
         let header = Some(self.loops.header(id)).filter(|&header| self.owners[header].is_none())?;
-        let sources = self
-            .cfg
-            .predecessors(header)
-            .iter()
-            .filter(|&&source| !convergence::is_break_edge(cursor, source, header));
+        let sources =
+            self.cfg.predecessors(header).iter().filter(|&&source| !is_break_edge(cursor, source, header));
         let (latches, entries): (Vec<Block>, Vec<Block>) =
             sources.partition(|&&source| self.loops.contains(id, source));
         let hint =

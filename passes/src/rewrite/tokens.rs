@@ -1,0 +1,171 @@
+//! Convergence tokens, which name the loop iteration that a wave operation belongs to, and the edges that
+//! stand for them in DXIL. `dxil-convergence` shows one.
+
+use cranelift_entity::SecondaryMap;
+use dxil_ir::analysis::{Cfg, Dominators};
+use dxil_ir::{
+    Block, Body, Cursor, Effects, Flags, Hints, Inst, InstData, Intrinsic, Kinds, Op, Result, Type, Value,
+};
+
+use super::{find_insts, funnel, reachable_cfg, visit_insts};
+use crate::analysis::{Loop, Loops};
+
+/// Each round ties one more level of loops that run just before a `break`.
+const ROUNDS: usize = 16;
+
+pub(crate) fn drop_tokens(cursor: &mut Cursor<'_>) -> Result<()> {
+    if !cursor.body.may_have(Kinds::TOKEN) {
+        return Ok(());
+    }
+    visit_insts(cursor, |cursor, inst| {
+        if cursor.body[inst].ty == Type::TOKEN {
+            cursor.body.layout.remove_inst(inst);
+        } else if takes_token(cursor.body[inst].op) && cursor.body.token(inst).is_some() {
+            let args = cursor.body.call_args(inst);
+            cursor.body.set_args(inst, &args);
+        }
+        Ok(())
+    })
+}
+
+fn takes_token(op: Op) -> bool {
+    matches!(op, Op::Dx(_) | Op::Intrinsic(_) | Op::Call(_))
+}
+
+/// Whether its result depends on which lanes run it, and on nothing else but its operands.
+pub(crate) fn is_wave_operation(data: &InstData) -> bool {
+    takes_token(data.op) && data.op.effects() == Effects::CONVERGENT && data.ty != Type::TOKEN
+}
+
+fn loop_token(body: &Body, inst: Inst) -> Option<Inst> {
+    let token = takes_token(body[inst].op).then(|| body.token(inst))??;
+    (body[token].op == Op::Intrinsic(Intrinsic::ConvergenceLoop)).then_some(token)
+}
+
+/// Ties each wave operation to the loops that it is in now, if the front end gave no tokens, as clang 22 does.
+/// One in no loop may be just before a `break`, so it is tied to the entry only if the graph `is_exact`.
+pub(crate) fn infer_tokens(cursor: &mut Cursor<'_>, is_exact: bool) {
+    let is_token = |inst| cursor.body[inst].ty == Type::TOKEN;
+    if cursor.body.may_have(Kinds::TOKEN) && cursor.body.layout.insts().any(is_token) {
+        return;
+    }
+    let convergent = find_insts(cursor.body, is_wave_operation);
+    if convergent.is_empty() {
+        return;
+    }
+    let cfg = reachable_cfg(cursor.body);
+    let loops = Loops::new(&cfg, &Dominators::new(&cfg));
+    let mut define = |block, intrinsic, args: &[Value]| {
+        let first = cursor.body.layout.block_insts(block).find(|&inst| cursor.body[inst].op != Op::Phi)?;
+        Some(cursor.before(first).insert(Op::Intrinsic(intrinsic), Type::TOKEN, Flags::empty(), args).into())
+    };
+    let entry = define(cfg.order()[0], Intrinsic::ConvergenceEntry, &[]);
+    let mut tokens = SecondaryMap::<Loop, Option<Value>>::new();
+    for id in loops.outermost_first() {
+        let outer = loops.parent(id).map_or(entry, |parent| tokens[parent]);
+        tokens[id] = define(loops.header(id), Intrinsic::ConvergenceLoop, outer.as_slice());
+    }
+    for inst in convergent {
+        let home = cursor.body.layout.block_of(inst).and_then(|block| loops.of(block));
+        if let Some(token) = home.map_or(entry.filter(|_| is_exact), |id| tokens[id]) {
+            cursor.body.push_args(inst, [token]);
+        }
+    }
+}
+
+/// Adds the edges that keep convergent operations in their loops. Returns whether any was missing.
+pub(crate) fn keep_in_loops(cursor: &mut Cursor<'_>) -> bool {
+    if !cursor.body.may_have(Kinds::TOKEN) {
+        return false;
+    }
+    let is_bound =
+        |&inst: &Inst| loop_token(cursor.body, inst).is_some() && cursor.body[inst].ty != Type::TOKEN;
+    let bound: Vec<Inst> = cursor.body.layout.insts().filter(is_bound).collect();
+    !bound.is_empty() && (0..ROUNDS).take_while(|_| tie_strays(cursor, &bound)).count() > 0
+}
+
+/// Ties the operations that are outside their loop, or if there are none, the loops that are outside theirs.
+fn tie_strays(cursor: &mut Cursor<'_>, bound: &[Inst]) -> bool {
+    let cfg = reachable_cfg(cursor.body);
+    let dominators = Dominators::new(&cfg);
+    let (body, loops) = (&*cursor.body, Loops::new(&cfg, &dominators));
+    let home = |inst| body.layout.block_of(inst).filter(|&block| cfg.is_reachable(block));
+    let (mut edges, mut owners) = (Vec::new(), SecondaryMap::<Loop, Option<Loop>>::new());
+    // From the end of each block, so that no instruction is moved twice. A loop needs one edge from each block.
+    let mut last_source = SecondaryMap::<Loop, Option<Block>>::new();
+    for &inst in bound.iter().rev() {
+        let Some(block) = home(inst) else { continue };
+        let tokens = std::iter::successors(loop_token(body, inst), |&token| loop_token(body, token));
+        let mut inner = None;
+        for id in tokens.filter_map(|token| loops.headed_by(home(token)?)) {
+            let start = inner.map_or(block, |inner| loops.header(inner));
+            if !loops.contains(id, start) && dominators.dominates(loops.header(id), start) {
+                match inner {
+                    None if last_source[id].replace(block) == Some(block) => {}
+                    None => edges.push((inst, loops.header(id))),
+                    Some(inner) => owners[inner] = Some(id),
+                }
+                // The loop's exits are about to change, so those around it wait.
+                break;
+            }
+            inner = Some(id);
+        }
+    }
+    if edges.is_empty() {
+        return tie_exits(cursor, &cfg, &loops, &owners);
+    }
+    for (inst, header) in edges {
+        if let Some(next) = cursor.body.layout.next_inst(inst) {
+            add_break_edge(cursor, next, header);
+        }
+    }
+    true
+}
+
+/// Puts an edge to the header of its owner on each exit of a loop that has one. Returns whether any has.
+fn tie_exits(
+    cursor: &mut Cursor<'_>,
+    cfg: &Cfg,
+    loops: &Loops,
+    owners: &SecondaryMap<Loop, Option<Loop>>,
+) -> bool {
+    let mut strays = SecondaryMap::<Loop, Option<(Loop, Loop)>>::new();
+    for id in loops.outermost_first() {
+        strays[id] = owners[id].map(|owner| (id, owner)).or_else(|| strays[loops.parent(id)?]);
+    }
+    let (mut exits, mut last_source) = (Vec::new(), SecondaryMap::<Block, Option<Block>>::new());
+    for &block in cfg.order() {
+        let Some((stray, owner)) = loops.of(block).and_then(|id| strays[id]) else { continue };
+        for target in cursor.body.successors(block) {
+            if !loops.contains(stray, target) && last_source[target].replace(block) != Some(block) {
+                exits.push((block, target, loops.header(owner)));
+            }
+        }
+    }
+    for &(source, target, header) in &exits {
+        let (jump, branch) = (funnel(cursor, &[source], target), cursor.body.terminator(source));
+        // A loop's hint stays on its latch.
+        let hint = std::mem::take(&mut cursor.body[jump].hints).looping();
+        cursor.body[branch].hints = Hints::new(cursor.body[branch].hints.branch(), hint);
+        add_break_edge(cursor, jump, header);
+    }
+    !exits.is_empty()
+}
+
+fn add_break_edge(cursor: &mut Cursor<'_>, before: Inst, header: Block) {
+    let (block, rest) = cursor.before(before).body.split_block(before);
+    let always = cursor.at_end(block).intrinsic(Intrinsic::Break, Type::I1, &[]);
+    cursor.cond_br(always, rest, header);
+    for phi in cursor.body.phis(header) {
+        let unused = cursor.undef(cursor.body[phi].ty);
+        cursor.body.push_args(phi, [unused, block.into()]);
+    }
+}
+
+/// Whether the edge from `block` to `header` is one that is never taken.
+pub(crate) fn is_break_edge(cursor: &Cursor<'_>, block: Block, header: Block) -> bool {
+    let branch = cursor.body.terminator(block);
+    cursor.body[branch].op == Op::CondBr
+        && cursor.def(cursor.body.arg(branch, 0)).is_some_and(|(_, op)| op == Op::Intrinsic(Intrinsic::Break))
+        && cursor.body.arg(branch, 2) == header.into()
+}
