@@ -168,7 +168,10 @@ impl Tile {
             {
                 "shares a register with an element that is interpolated otherwise"
             }
-            () if self.bits != later.bits => "shares a register with an element of another width",
+            // To Microsoft's validator, 64 bits are no width yet.
+            () if self.bits != 64 && self.bits != later.bits => {
+                "shares a register with an element of another width"
+            }
             () if left.rank() > right.rank() => "is out of order: system values come last in their register",
             () => return Ok(()),
         })

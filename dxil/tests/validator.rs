@@ -229,6 +229,13 @@ fn metadata_that_no_driver_reads_is_still_well_formed() {
 }
 
 #[test]
+fn a_nodes_property_passes_in_any_stage_if_it_has_its_shape() {
+    let with = |property| verdict_after(COMPUTE, &[("i64 16, ", &format!("i64 16, {property}, "))]).is_ok();
+    assert_eq!(["i32 16, i32 1", "i32 18, i32 1", "i32 20, !{i32 0}"].map(with), [true, false, false]);
+    refuses(COMPUTE, "i64 16, ", "i64 16, i32 16, i32 1, ", "whose tag is 16");
+}
+
+#[test]
 fn resources_come_from_the_entry_point() {
     assert_eq!(verdict_after(COMPUTE, &[("!dx.resources = !{!3}", "")]), Ok(Signing::Signed));
     let unlisted = verdict_after(COMPUTE, &[("null, !3, ", "null, null, ")]);

@@ -77,7 +77,10 @@ impl Validator<'_> {
             Role::System | Role::Generated | Role::Target | Role::Unpacked if element.rows() > 1 => {
                 "cannot be an array"
             }
-            Role::Target if register != Some(first_index) || element.first_column != 0 => {
+            Role::Target
+                if element.indices.iter().any(|&index| register != Some(index))
+                    || element.first_column != 0 =>
+            {
                 "must start the register that its index names"
             }
             _ if u32::from(element.columns) + register.map_or(0, |_| u32::from(element.first_column)) > 4 => {

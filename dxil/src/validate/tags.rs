@@ -55,9 +55,25 @@ impl Validator<'_> {
             | (10, Stage::Amplification)
             | (13..=22, Stage::Node) => Ok(()),
             // Microsoft's validator reads these in any stage, and then has no use for them.
-            (13 | 14 | 16 | 19, Stage::Library) if !self.is_strict && is_number => Ok(()),
-            (4 | 15 | 17 | 18 | 20..=22, Stage::Library) if !self.is_strict && is_node => Ok(()),
+            (13..=22, _) | (4, Stage::Library) if !self.is_strict && self.is_node_property(tag, value) => {
+                Ok(())
+            }
             _ => refuse!("a {stage} shader cannot have this property, whose tag is {tag}"),
+        }
+    }
+
+    /// Whether `value` has the shape that a node shader's property with this `tag` has.
+    fn is_node_property(&self, tag: u64, value: Md) -> bool {
+        let module = self.module;
+        let is_number = |md: &Md| module.md_as_bits(*md).is_some();
+        match (tag, module.metadata.operands(value)) {
+            (13 | 14 | 16 | 19, _) => is_number(&value),
+            (4 | 18 | 22, sizes @ [_, _, _, ..]) => sizes.iter().all(is_number),
+            (15 | 17, [name, index, ..]) => module.md_as_str(*name).is_some() && is_number(index),
+            (20 | 21, ports @ [_, ..]) => {
+                ports.iter().all(|&port| !module.metadata.operands(port).is_empty())
+            }
+            _ => false,
         }
     }
 
