@@ -4,9 +4,6 @@ use dxil_ir::*;
 use dxil_passes::shader::{self, ShaderFlags};
 
 use super::{Validator, refuse};
-
-const NEWEST_VALIDATOR: (u64, u64) = (1, 8);
-
 impl Validator<'_> {
     pub(super) fn metadata(&self) -> Result<()> {
         let (module, Target { stage, model }) = (self.module, self.target);
@@ -16,9 +13,9 @@ impl Validator<'_> {
             match &module.symbols[named.name] {
                 "dx.version" => version = self.version(named).map_err(|error| error.or_at(pos()))?,
                 "dx.valver" => match self.version(named).map_err(|error| error.or_at(pos()))? {
-                    (1, minor) if minor <= NEWEST_VALIDATOR.1 => {}
+                    (1, minor) if minor <= Module::NEWEST_VALIDATOR.1.into() => {}
                     (major, minor) => {
-                        let newest = NEWEST_VALIDATOR.1;
+                        let newest = Module::NEWEST_VALIDATOR.1;
                         bail!(
                             pos(),
                             "the module is for validator {major}.{minor}, not for one of 1.0 to 1.{newest}"

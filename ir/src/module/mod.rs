@@ -61,6 +61,9 @@ pub struct Module {
 }
 
 impl Module {
+    /// The newest validator whose rules are known, and the one to write for unless the module names another.
+    pub const NEWEST_VALIDATOR: (u32, u32) = (1, 8);
+
     /// The target, or the error that asks for one.
     pub fn require_target(&self) -> Result<Target> {
         self.target.ok_or_else(|| {
@@ -128,7 +131,7 @@ impl Module {
                 [major, minor] => Some((self.md_as_bits(major)? as u32, self.md_as_bits(minor)? as u32)),
                 _ => None,
             });
-        stated.unwrap_or((1, 8))
+        stated.unwrap_or(Self::NEWEST_VALIDATOR)
     }
 
     /// The target that `!dx.shaderModel` states.

@@ -150,7 +150,7 @@ impl BinOp {
     }
 
     /// Whether it shifts.
-    pub fn is_shift(self) -> bool {
+    pub(crate) fn is_shift(self) -> bool {
         matches!(self, Self::Shl | Self::LShr | Self::AShr)
     }
 

@@ -27,7 +27,7 @@ impl Module {
     }
 
     /// A constant with its type, such as `i32 7`.
-    pub fn display_const(&self, constant: Const) -> impl Display {
+    pub(crate) fn display_const(&self, constant: Const) -> impl Display {
         from_fn(move |f| Speller::new(self, None).typed_constant(constant).fmt(f))
     }
 }

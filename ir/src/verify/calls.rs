@@ -123,6 +123,10 @@ impl Verifier<'_> {
                 (self.immediate(call.args[1]).is_some(), "a constant as its second argument")
             }
             Intrinsic::Cross => (types.lanes(call.result) == Some(3), "vectors of three"),
+            Intrinsic::SplitDouble => (types.scalar(call.arg_types[0]) == Type::F64, "doubles"),
+            Intrinsic::IMul | Intrinsic::UMul => {
+                (types.scalar(call.arg_types[0]) == Type::I32, "32-bit integers")
+            }
             Intrinsic::BSwap => {
                 (types.bits(types.scalar(call.result))?.is_multiple_of(16), "an even number of bytes")
             }

@@ -36,6 +36,8 @@ pub struct Term {
     pub index: Value,
     /// The bytes for each step of the index.
     pub stride: u32,
+    /// What the program adds to the index, as in `a[i - 1]`. The offset's constant includes these steps.
+    pub bias: i32,
 }
 
 impl Address {
@@ -133,11 +135,10 @@ impl Offset {
             }
             _ => (Some(index).filter(|&index| !cursor.is_undefined(index)), 0),
         };
-        self.constant = self.constant.wrapping_add(
-            (i64::from((steps as i32) << (32 - width) >> (32 - width))).wrapping_mul(stride.into()),
-        );
+        let bias = (steps as i32) << (32 - width) >> (32 - width);
+        self.constant = self.constant.wrapping_add(i64::from(bias) * i64::from(stride));
         if let Some(index) = variable.filter(|_| stride != 0) {
-            self.terms.push(Term { index, stride });
+            self.terms.push(Term { index, stride, bias });
         }
     }
 
@@ -148,6 +149,12 @@ impl Offset {
             constant: self.constant.wrapping_add(bytes.into()),
             terms: if self.terms.is_empty() { SmallVec::new() } else { SmallVec::from_slice(&self.terms) },
         }
+    }
+
+    /// The offset when each index, with its bias, is 0. Unlike the constant, it lies in the arrays that are indexed.
+    pub fn at_first_elements(&self) -> i64 {
+        let biased = self.terms.iter().map(|term| i64::from(term.bias) * i64::from(term.stride));
+        biased.fold(self.constant, i64::wrapping_sub)
     }
 
     /// The offset, if it is known.

@@ -101,10 +101,9 @@ impl Flow {
         let runs = |block: Block| body.inst_id_count() + block.index();
         let globals = Self::node_count(body) - 1;
         let cfg = Cfg::new(body);
-        let mut edges = Vec::new();
-        controlling_branches(body, &cfg, |branch, block| {
-            edges.push((body.terminator(branch).index(), runs(block)))
-        });
+        let control = controlling_branches(body, &cfg).into_iter();
+        let mut edges: Vec<_> =
+            control.map(|(branch, block)| (body.terminator(branch).index(), runs(block))).collect();
 
         // A local variable's node is its `alloca`, so what is stored in it flows through its addresses to loads.
         let mut variables = SecondaryMap::<Inst, Option<Inst>>::new();

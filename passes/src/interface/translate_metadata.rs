@@ -67,7 +67,9 @@ fn validator_version(module: &Module, target: Target) -> Result<(u32, u32)> {
     let ((major, minor), least) = (shader::validator(module), u32::from(target.model.0));
     let fault = match (major, minor) {
         version if version < (1, least) => format!("is too old for shader model {}", target.model),
-        version if version > (1, 8) => "is newer than 1.8, the newest that is known".to_owned(),
+        version if version > Module::NEWEST_VALIDATOR => {
+            format!("is newer than 1.{}, the newest that is known", Module::NEWEST_VALIDATOR.1)
+        }
         version => return Ok(version),
     };
     let pos =

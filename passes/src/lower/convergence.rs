@@ -16,11 +16,8 @@
 use dxil_ir::{Module, Result};
 
 use crate::Context;
-use crate::rewrite::{drop_tokens, keep_in_loops};
+use crate::rewrite::drop_tokens;
 
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
-    module.edit_bodies(|cursor| {
-        keep_in_loops(cursor);
-        drop_tokens(cursor)
-    })
+    module.edit_bodies(drop_tokens)
 }

@@ -15,9 +15,7 @@ use dxil_ir::analysis::{Cfg, Dominators};
 use dxil_ir::{Block, Cursor, Kinds, Module, Op, Result, Type, bail};
 
 use crate::Context;
-use crate::rewrite::{
-    demote_phi, drop_tokens, find_insts, infer_tokens, jump_table, keep_in_loops, reachable_cfg, spill,
-};
+use crate::rewrite::{demote_phi, drop_tokens, find_insts, infer_tokens, jump_table, reachable_cfg, spill};
 
 /// Each takes a walk over the function, and no front end for shaders makes even one.
 const MOST_CYCLES: usize = 256;
@@ -28,7 +26,6 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
             return Ok(());
         }
         let had_tokens = cursor.body.may_have(Kinds::TOKEN);
-        keep_in_loops(cursor);
         drop_tokens(cursor)?;
         reachable_cfg(cursor.body);
         for phi in find_insts(cursor.body, |data| data.op == Op::Phi) {

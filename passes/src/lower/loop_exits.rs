@@ -22,6 +22,8 @@
 use cranelift_entity::SecondaryMap;
 use dxil_ir::analysis::{Cfg, Dominators};
 use dxil_ir::{Block, Body, Cursor, Hints, Kinds, Module, Op, Result, Type};
+use hashbrown::hash_map::Entry;
+use hashbrown::{HashMap, HashSet};
 
 use crate::Context;
 use crate::analysis::{Loop, Loops};
@@ -151,7 +153,9 @@ fn join(
     let left = cursor.body.add_block_after(last);
     let number = cursor.at_end(left).load(ty, way);
     jump_table(cursor, number, &targets);
+    let (mut setters, mut sources) = (HashMap::new(), HashSet::new());
     for &(source, target) in edges {
+        let Entry::Vacant(edge) = setters.entry((source, target)) else { continue };
         let terminator = cursor.body.terminator(source);
         let (data, number) = (cursor.body[terminator], cursor.int(ty, numbers[target].unwrap_or_default()));
         if target == header && data.hints.looping().is_some() {
@@ -160,11 +164,19 @@ fn join(
             cursor.body[terminator].hints = Hints::new(data.hints.branch(), None);
         }
         // Where a block has several of the edges, each needs a block to say which it is.
-        let is_shared = data.op == Op::Switch || cursor.body.successors(source).any(|other| other == left);
-        let setter = if is_shared { cursor.body.add_block_after(source) } else { left };
-        cursor.body.retarget(terminator, target, setter);
+        let is_shared = !sources.insert(source) || data.op == Op::Switch;
+        let setter = *edge.insert(if is_shared { cursor.body.add_block_after(source) } else { left });
         let jump = if is_shared { cursor.at_end(setter).br(left) } else { terminator };
         cursor.before(jump).store(number, way);
+    }
+    for source in sources {
+        let terminator = cursor.body.terminator(source);
+        for arg in cursor.body.args_mut(terminator) {
+            *arg = arg
+                .as_block()
+                .and_then(|target| setters.get(&(source, target)))
+                .map_or(*arg, |&to| to.into());
+        }
     }
     targets.into_iter().for_each(|target| numbers[target] = None);
 }

@@ -11,7 +11,7 @@
 //!                                                                    br i1 %0, label %after.loop, label %body
 //! ```
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntityRef, SecondaryMap};
 use dxil_ir::analysis::{Cfg, Dominators};
 use dxil_ir::{BinOp, Block, Body, Cursor, Hints, IntPredicate, Module, Op, Result, Value, Values};
 
@@ -39,7 +39,7 @@ fn split_stray_switches(cursor: &mut Cursor<'_>) {
     let dominators = Dominators::new(&cfg);
     let loops = Loops::new(&cfg, &dominators);
     let regions = regions(cursor.body, &cfg, &dominators, &loops);
-    let mut positions = SecondaryMap::new();
+    let (mut positions, mut moves) = (SecondaryMap::new(), Vec::new());
     for block in switches.into_iter().filter(|&block| cfg.is_reachable(block)) {
         let is_own = |target| {
             dominators.parent(target) == Some(block)
@@ -59,9 +59,10 @@ fn split_stray_switches(cursor: &mut Cursor<'_>) {
             || loops.headed_by(block).is_some()
             || !cursor.body.successors(block).all(is_own)
         {
-            compare_in_turn(cursor, block, &mut positions);
+            compare_in_turn(cursor, block, &mut positions, &mut moves);
         }
     }
+    move_edges(cursor, moves);
 }
 
 /// A block and those that it dominates.
@@ -107,6 +108,7 @@ fn compare_in_turn(
     cursor: &mut Cursor<'_>,
     block: Block,
     positions: &mut SecondaryMap<Block, Option<usize>>,
+    moves: &mut Vec<Move>,
 ) {
     let switch = cursor.body.terminator(block);
     let (args, hints) = (cursor.body.args(switch), cursor.body[switch].hints);
@@ -129,22 +131,39 @@ fn compare_in_turn(
         let next = if is_last { default } else { cursor.body.add_block_after(source) };
         let branch = cursor.at_end(source).cond_br(test, target, next);
         cursor.body[branch].hints = Hints::new(hints.branch(), None);
-        move_edges(cursor, target, block, source);
+        moves.push(Move { target, old: block, new: source });
         source = if is_last { source } else { next };
     }
     if count == 0 {
         cursor.at_end(block).br(default);
     }
-    move_edges(cursor, default, block, source);
+    moves.push(Move { target: default, old: block, new: source });
 }
 
-/// Tells the phis of `target` that its edges from `old` are now one edge from `new`.
-fn move_edges(cursor: &mut Cursor<'_>, target: Block, old: Block, new: Block) {
-    for phi in cursor.body.phis(target) {
-        let others = cursor.body.incoming(phi).filter(|&(_, source)| source != old);
-        let moved = cursor.body.incoming_from(phi, old).map(|value| (value, new));
-        let args: Values = others.chain(moved).flat_map(|(value, source)| [value, source.into()]).collect();
-        cursor.body.set_args(phi, &args);
+/// The edges from `old` to `target` have become one edge from `new`.
+struct Move {
+    target: Block,
+    old: Block,
+    new: Block,
+}
+
+/// Tells the phis, rewriting each once.
+fn move_edges(cursor: &mut Cursor<'_>, mut moves: Vec<Move>) {
+    dxil_ir::sort_by_pair(&mut moves, |edge| (edge.target.index() as i64, edge.old.index() as i64));
+    for moves in moves.chunk_by(|a, b| a.target == b.target) {
+        for phi in cursor.body.phis(moves[0].target) {
+            let mut is_moved = vec![false; moves.len()];
+            let edges = cursor.body.incoming(phi).filter_map(|(value, source)| {
+                match moves.binary_search_by_key(&source.index(), |edge| edge.old.index()) {
+                    Ok(at) => {
+                        (!std::mem::replace(&mut is_moved[at], true)).then_some([value, moves[at].new.into()])
+                    }
+                    Err(_) => Some([value, source.into()]),
+                }
+            });
+            let args: Values = edges.flatten().collect();
+            cursor.body.set_args(phi, &args);
+        }
     }
 }
 

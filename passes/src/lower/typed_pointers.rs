@@ -68,19 +68,26 @@ fn type_parameters(module: &mut Module, function: FuncId) -> Result<()> {
     if is_opaque(module, module.functions[function].result) {
         bail!(module.functions[function].pos, "a DXIL function cannot return a pointer");
     }
-    for index in 0..module.functions[function].params.len() {
+    if !module.functions[function].params.iter().any(|param| is_opaque(module, param.ty)) {
+        return Ok(());
+    }
+    let mut largest_uses: Vec<Option<Type>> = vec![None; module.functions[function].params.len()];
+    module.edit(function, |cursor| {
+        for inst in cursor.body.layout.insts() {
+            if let Some((at, ty)) = wanted_pointee(cursor, inst)
+                && let ValueKind::Param(index) = cursor.body.arg(inst, at).kind()
+            {
+                let largest = &mut largest_uses[index as usize];
+                *largest = largest.iter().copied().chain([ty]).max_by_key(|&ty| cursor.module.types.size(ty));
+            }
+        }
+    });
+    for (index, largest_use) in largest_uses.into_iter().enumerate() {
         let param = module.functions[function].params[index];
         if !is_opaque(module, param.ty) {
             continue;
         }
-        let value = Value::param(index as u32);
-        let largest_use = module.edit(function, |cursor| {
-            let uses = cursor.body.layout.insts().filter_map(|inst| {
-                wanted_pointee(cursor, inst).filter(|&(at, _)| cursor.body.arg(inst, at) == value)
-            });
-            uses.max_by_key(|&(_, ty)| cursor.module.types.size(ty))
-        });
-        let pointee = largest_use.flatten().map(|(_, ty)| ty).or(param.pointee).unwrap_or(Type::I32);
+        let pointee = largest_use.or(param.pointee).unwrap_or(Type::I32);
         let ty = pointing_at(module, param.ty, pointee);
         let function = &mut module.functions[function];
         (function.params[index].ty, function.params[index].pointee) = (ty, None);

@@ -5,6 +5,7 @@ use cranelift_entity::SecondaryMap;
 use dxil_ir::analysis::{Cfg, Dominators};
 use dxil_ir::{
     Block, Body, Cursor, Effects, Flags, Hints, Inst, InstData, Intrinsic, Kinds, Op, Result, Type, Value,
+    bail,
 };
 
 use super::{find_insts, funnel, reachable_cfg, visit_insts};
@@ -13,9 +14,19 @@ use crate::analysis::{Loop, Loops};
 /// Each round ties one more level of loops that run just before a `break`.
 const ROUNDS: usize = 16;
 
+/// Says with edges what the tokens say, and removes them.
 pub(crate) fn drop_tokens(cursor: &mut Cursor<'_>) -> Result<()> {
     if !cursor.body.may_have(Kinds::TOKEN) {
         return Ok(());
+    }
+    if keep_in_loops(cursor) && keep_in_loops(cursor) {
+        let pos = find_insts(cursor.body, is_wave_operation)
+            .last()
+            .map_or(cursor.pos, |&last| cursor.body[last].pos);
+        bail!(
+            pos,
+            "wave operations are in more than {ROUNDS} levels of loops that each run just before a `break`"
+        );
     }
     visit_insts(cursor, |cursor, inst| {
         if cursor.body[inst].ty == Type::TOKEN {

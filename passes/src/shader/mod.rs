@@ -89,7 +89,7 @@ impl ShaderInfo {
 
 pub(crate) fn validator(module: &Module) -> ValidatorVersion {
     match module.validator_version() {
-        (0, 0) => (1, 8),
+        (0, 0) => Module::NEWEST_VALIDATOR,
         version => version,
     }
 }

@@ -1,8 +1,8 @@
 //! Roots and powers of two on `double`, for which DXIL has only arithmetic.
 
-use dxil_ir::BinOp::{AShr, Add, And, FMul, FSub, LShr, Or, SDiv, Shl, Sub};
+use dxil_ir::BinOp::{AShr, Add, And, FMul, FSub, LShr, Or, Shl, Sub};
 use dxil_ir::FloatPredicate::Oeq;
-use dxil_ir::{CastOp, Cursor, DxOp, Flags, Type, Value};
+use dxil_ir::{Cursor, DxOp, Flags, Type, Value};
 
 use super::call;
 use super::floats::{convert, test, with};
@@ -40,22 +40,7 @@ pub(super) fn square_root(cursor: &mut Cursor<'_>, x: Value) -> Value {
     cursor.select(is_own_root, x, root)
 }
 
-/// `x * 2^n`, in three factors, since no one `double` takes the least to the greatest.
-pub(super) fn scale(cursor: &mut Cursor<'_>, x: Value, n: Value) -> Value {
-    const FARTHEST: i32 = 2100;
-    cursor.math = Flags::PRECISE;
-    let mut n = cursor.resize(CastOp::SExt, n, Type::I32);
-    for (op, bound) in [(DxOp::IMax, -FARTHEST), (DxOp::IMin, FARTHEST)] {
-        let bound = cursor.int(Type::I32, bound);
-        n = call(cursor, op, &[n, bound]);
-    }
-    let third = cursor.binary_imm(SDiv, n, 3);
-    let rest = [third; 2].into_iter().fold(n, |rest, part| cursor.binary(Sub, rest, part));
-    let [third, rest] = [third, rest].map(|exponent| power_of_two(cursor, exponent));
-    [third, third, rest].into_iter().fold(x, |x, factor| cursor.binary(FMul, x, factor))
-}
-
-fn power_of_two(cursor: &mut Cursor<'_>, exponent: Value) -> Value {
+pub(super) fn power_of_two(cursor: &mut Cursor<'_>, exponent: Value) -> Value {
     let biased = cursor.binary_imm(Add, exponent, BIAS);
     let words = [cursor.i32(0), cursor.binary_imm(Shl, biased, EXPONENT_SHIFT)];
     join(cursor, &words, Type::F64)

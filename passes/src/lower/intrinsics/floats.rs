@@ -25,12 +25,7 @@ pub(super) fn expand(cursor: &mut Cursor<'_>, lane: &Lane<'_>) -> Option<Fields>
         }
         (Pow, &[_, y]) => power(cursor, x, y),
         (PowI, &[_, n]) => integer_power(cursor, x, n),
-        (Ldexp, &[_, n]) if ty == Type::F64 => doubles::scale(cursor, x, n),
-        (Ldexp, &[_, n]) => {
-            let exponent = cursor.cast(CastOp::SiToFp, n, ty);
-            let scale = call(cursor, DxOp::Exp, &[exponent]);
-            cursor.binary(FMul, x, scale)
-        }
+        (Ldexp, &[_, n]) => scale(cursor, x, n),
         (Atan2, &[y, x]) => angle(cursor, y, x),
         (Degrees, _) => with(cursor, FMul, x, 180.0 / PI),
         (Radians, _) => with(cursor, FMul, x, PI / 180.0),
@@ -54,10 +49,10 @@ pub(super) fn expand(cursor: &mut Cursor<'_>, lane: &Lane<'_>) -> Option<Fields>
         (Maximum | Minimum, &[_, y]) => extreme(cursor, lane.intrinsic == Maximum, x, y),
         (CopySign, &[_, sign]) => copy_sign(cursor, x, sign),
         (Round, _) => {
-            let whole = call(cursor, DxOp::RoundZ, &[x]);
+            let whole = truncate(cursor, lane, x)?;
             let fraction = cursor.binary(FSub, x, whole);
             let twice = cursor.binary(FAdd, fraction, fraction);
-            let step = call(cursor, DxOp::RoundZ, &[twice]);
+            let step = truncate(cursor, lane, twice)?;
             let (rounded, is_whole) = (cursor.binary(FAdd, whole, step), cursor.fcmp(Oeq, x, whole));
             cursor.select(is_whole, x, rounded)
         }
@@ -71,13 +66,49 @@ pub(super) fn expand(cursor: &mut Cursor<'_>, lane: &Lane<'_>) -> Option<Fields>
         (FpToSiSat | FpToUiSat, _) => saturating_cast(cursor, x, lane.ty, lane.intrinsic == FpToSiSat),
         (SinCos, _) => return Some([DxOp::Sin, DxOp::Cos].map(|op| call(cursor, op, &[x]))[..].into()),
         (Modf, _) => {
-            let whole = call(cursor, DxOp::RoundZ, &[x]);
+            let whole = truncate(cursor, lane, x)?;
             return Some([cursor.binary(FSub, x, whole), whole][..].into());
         }
         (SplitDouble, _) => return Some(crate::rewrite::split(cursor, x, Type::I32, 2)[..].into()),
         _ => return None,
     };
     Some(Fields::from_elem(value, 1))
+}
+
+fn truncate(cursor: &mut Cursor<'_>, lane: &Lane<'_>, x: Value) -> Option<Value> {
+    Some(
+        expand_lane(cursor, &Lane { intrinsic: Intrinsic::Trunc, ty: cursor.ty(x), args: &[x], ..*lane })?[0],
+    )
+}
+
+/// `x * 2^n`, in three factors, since no one number takes the least to the greatest.
+fn scale(cursor: &mut Cursor<'_>, x: Value, n: Value) -> Value {
+    let ty = cursor.ty(x);
+    if ty == Type::F16 {
+        let wide = convert(cursor, x, Type::F32);
+        let scaled = scale(cursor, wide, n);
+        return convert(cursor, scaled, ty);
+    }
+    cursor.math = dxil_ir::Flags::PRECISE;
+    let farthest = if ty == Type::F64 { 2100 } else { 300 };
+    let mut n = cursor.resize(CastOp::SExt, n, Type::I32);
+    for (op, bound) in [(DxOp::IMax, -farthest), (DxOp::IMin, farthest)] {
+        let bound = cursor.int(Type::I32, bound);
+        n = call(cursor, op, &[n, bound]);
+    }
+    let third = cursor.binary_imm(BinOp::SDiv, n, 3);
+    let rest = [third; 2].into_iter().fold(n, |rest, part| cursor.binary(BinOp::Sub, rest, part));
+    let [third, rest] = [third, rest].map(|exponent| power_of_two(cursor, exponent, ty));
+    [third, third, rest].into_iter().fold(x, |x, factor| cursor.binary(FMul, x, factor))
+}
+
+fn power_of_two(cursor: &mut Cursor<'_>, exponent: Value, ty: Type) -> Value {
+    if ty == Type::F64 {
+        return doubles::power_of_two(cursor, exponent);
+    }
+    let biased = cursor.binary_imm(BinOp::Add, exponent, f32::MAX_EXP - 1);
+    let bits = cursor.binary_imm(BinOp::Shl, biased, f32::MANTISSA_DIGITS - 1);
+    reinterpret(cursor, bits, ty)
 }
 
 /// The tests, roots and roundings for which DXIL has no `double` operation, and drivers no working `half` one.

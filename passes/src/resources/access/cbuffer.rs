@@ -3,17 +3,17 @@
 use dxil_ir::{BinOp, Cursor, DxOp, DxType, TargetType, Type, TypeData, Types, Value, Values};
 
 use super::Element;
-use crate::analysis::{Offset, member_at, stored_bytes};
+use crate::analysis::{Offset, Term, member_at, stored_bytes};
 use crate::rewrite::units;
 use crate::rewrite::{assemble, each_scalar, pick};
 
 const ROW: u32 = 16;
+/// How many elements outside its array the constant part of an address is followed back from.
+const MOST_STRAY_ELEMENTS: i64 = 64;
 
 pub(super) fn load(cursor: &mut Cursor<'_>, cbuffer: &Element, offset: &Offset, ty: Type) -> Value {
     let (mut places, mut last_row) = (Vec::new(), None);
-    if let Some(matrix) =
-        padded_matrix(&cursor.module.types, cbuffer.resource.element, offset.constant as u64, ty)
-    {
+    if let Some(matrix) = padded_matrix(&cursor.module.types, cbuffer.resource.element, offset, ty) {
         each_scalar(&cursor.module.types, matrix, 0, &mut |at, _| places.push(at));
     }
     let mut places = places.into_iter();
@@ -26,17 +26,35 @@ pub(super) fn load(cursor: &mut Cursor<'_>, cbuffer: &Element, offset: &Offset, 
 
 /// The member of `layout` at `offset` that holds the lanes of `vector` with padding between them, if there is one.
 /// clang 23 loads a matrix in a struct as one flat vector, though each of its columns starts a row.
-fn padded_matrix(types: &Types, mut layout: Type, mut offset: u64, vector: Type) -> Option<Type> {
+fn padded_matrix(types: &Types, layout: Type, offset: &Offset, vector: Type) -> Option<Type> {
     let lanes = types.lanes(vector)?.into();
-    while offset != 0 || types.scalar_count(layout) > lanes {
-        let (_, member, start) = member_at(types, layout, offset)?;
-        (layout, offset) = (member, offset - start);
+    let mut at = offset.at_first_elements();
+    // LLVM's optimiser moves the `- 1` of `s[i - 1]` out of the index, to where it looks like a member's offset.
+    if let Some(stride) = offset.terms.iter().map(|term| u64::from(term.stride)).max()
+        && stride > ROW.into()
+        && !enclosing(types, layout, at).any(|(ty, within)| within == 0 && ty == vector)
+    {
+        let has_stride =
+            |(ty, _)| matches!(types[ty], TypeData::Array(item, _) if types.size(item) == stride);
+        let nearest_first = (0..=MOST_STRAY_ELEMENTS).flat_map(|steps| [steps, -steps]);
+        let mut places = nearest_first.map(|steps| at.wrapping_add(steps * stride as i64));
+        at = places.find(|&place| enclosing(types, layout, place).any(has_stride)).unwrap_or(at);
     }
-    let mut fits = types.lanes(layout).is_none() && types.scalar_count(layout) == lanes;
+    let (matrix, _) =
+        enclosing(types, layout, at).find(|&(ty, within)| within == 0 && types.scalar_count(ty) <= lanes)?;
+    let mut fits = types.lanes(matrix).is_none() && types.scalar_count(matrix) == lanes;
     if fits {
-        each_scalar(types, layout, 0, &mut |_, scalar| fits &= scalar == types.scalar(vector));
+        each_scalar(types, matrix, 0, &mut |_, scalar| fits &= scalar == types.scalar(vector));
     }
-    fits.then_some(layout)
+    fits.then_some(matrix)
+}
+
+/// `layout`, then each member on the way down to the byte at `offset`, with how far into it that is.
+fn enclosing(types: &Types, layout: Type, offset: i64) -> impl Iterator<Item = (Type, u64)> {
+    std::iter::successors(Some((layout, offset as u64)), |&(ty, within)| {
+        let (_, member, start) = member_at(types, ty, within)?;
+        (within - start < types.size(member)).then_some((member, within - start))
+    })
 }
 
 /// The struct `ty` of all the components of a row.
@@ -104,17 +122,22 @@ fn spread_arrays(types: &Types, mut ty: Type, mut offset: Offset) -> Offset {
     if !matches!(types[ty], TypeData::Target(TargetType::Layout, ..)) {
         return offset;
     }
+    let mut within = offset.at_first_elements() as u64;
     let mut dense = std::mem::take(&mut offset.terms);
-    let mut within = offset.constant as u64;
     while let Some((index, member, start)) = member_at(types, ty, within) {
         if let TypeData::Array(..) = types[ty] {
             let (size, stride) =
                 (types.size(member), spread_size(types, member).next_multiple_of(ROW.into()));
-            offset.constant += (u64::from(index) * stride - start) as i64;
+            offset.constant = offset.constant.wrapping_add((u64::from(index) * stride - start) as i64);
             dense.retain(|term| {
                 let steps_here = u64::from(term.stride) % size == 0;
-                let stride = (u64::from(term.stride) / size * stride) as u32;
-                offset.terms.extend(steps_here.then_some(crate::analysis::Term { stride, ..*term }));
+                if steps_here {
+                    let stride = (u64::from(term.stride) / size * stride) as u32;
+                    let further =
+                        i64::from(term.bias).wrapping_mul(i64::from(stride) - i64::from(term.stride));
+                    offset.constant = offset.constant.wrapping_add(further);
+                    offset.terms.push(Term { stride, ..*term });
+                }
                 !steps_here
             });
         }

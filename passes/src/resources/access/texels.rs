@@ -81,8 +81,7 @@ pub(super) fn coordinates(cursor: &mut Cursor<'_>, element: &Element) -> [Value;
 
 fn read(cursor: &mut Cursor<'_>, element: &mut Element, component: Type) -> Value {
     let ([x, y, z], unused) = (coordinates(cursor, element), cursor.undef(Type::I32));
-    let is_multisampled =
-        matches!(element.resource.kind, ResourceKind::Texture2DMs | ResourceKind::Texture2DMsArray);
+    let is_multisampled = element.resource.kind.is_multisampled();
     *element.last_read.insert(if element.resource.kind == ResourceKind::TypedBuffer {
         cursor.dx(DxOp::BufferLoad, component, &[element.handle, x, unused])
     } else {
