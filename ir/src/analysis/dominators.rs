@@ -7,6 +7,8 @@ use super::cfg::PerBlock;
 use crate::Block;
 
 const UNKNOWN: u32 = u32::MAX;
+/// With fewer blocks, climbing parent by parent is as quick.
+const BLOCKS_TO_LEAP: usize = 64;
 
 #[derive(Clone, Copy, Debug)]
 struct Node {
@@ -33,11 +35,11 @@ impl Tree {
         }
         // The first round ignores back edges. That is exact unless a cycle has two ways in, and later rounds
         // would climb the whole nest for each loop in it.
-        refine(cfg, &mut by_rank);
+        refine(cfg, &mut by_rank, cfg.order().len() >= BLOCKS_TO_LEAP);
         number(&mut by_rank);
         let mut irreducible_edge = stray_back_edge(cfg, &by_rank);
         if irreducible_edge.is_some() {
-            while refine(cfg, &mut by_rank) {}
+            while refine(cfg, &mut by_rank, false) {}
             number(&mut by_rank);
             irreducible_edge = stray_back_edge(cfg, &by_rank);
         }
@@ -117,22 +119,39 @@ fn number(nodes: &mut [Node]) {
     }
 }
 
-/// One round over all blocks. Returns whether it changed the tree.
-fn refine(cfg: &Cfg, nodes: &mut [Node]) -> bool {
+/// An ancestor `length` levels up. The lengths are skew-binary, so any climb takes a logarithmic number of leaps.
+#[derive(Clone, Copy)]
+struct Leap {
+    to: u32,
+    length: u32,
+}
+
+/// One round over all blocks. Returns whether it changed the tree. Only the first `may_leap`, since later ones
+/// move subtrees.
+fn refine(cfg: &Cfg, nodes: &mut [Node], may_leap: bool) -> bool {
     let mut changed = false;
+    let mut leaps = Vec::from_iter(may_leap.then_some(Leap { to: 0, length: 0 }));
     for (rank, &block) in cfg.order().iter().enumerate().skip(1) {
         // Latest source first: the meeting point then only climbs, which keeps wide joins linear.
         let sources = cfg.predecessors(block).iter().rev().map(|&source| cfg.rank(source) as u32);
         let parent =
             sources.filter(|&source| nodes[source as usize].parent != UNKNOWN).reduce(|mut a, mut b| {
                 while a != b {
-                    let later = if a > b { &mut a } else { &mut b };
-                    *later = nodes[*later as usize].parent;
+                    let (later, earlier) = (a.max(b) as usize, a.min(b));
+                    let leap = leaps.get(later).filter(|leap| leap.to >= earlier);
+                    (a, b) = (leap.map_or(nodes[later].parent, |leap| leap.to), earlier);
                 }
                 a
             });
         let parent = parent.unwrap_or(UNKNOWN);
         changed |= std::mem::replace(&mut nodes[rank].parent, parent) != parent;
+        if let Some(&first) = leaps.get(parent as usize) {
+            let second = leaps[first.to as usize];
+            leaps.push(match first.length == second.length {
+                true => Leap { to: second.to, length: 2 * first.length + 1 },
+                false => Leap { to: parent, length: 1 },
+            });
+        }
     }
     changed
 }
