@@ -22,8 +22,9 @@ use crate::rewrite::{funnel, reachable_cfg, width};
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
     module.edit_bodies(|cursor| {
         if cursor.body.layout.blocks().nth(1).is_some() {
-            split_stray_switches(cursor);
+            // A merged latch can be the end of a switch.
             merge_latches(cursor);
+            split_stray_switches(cursor);
         }
         Ok(())
     })
@@ -46,13 +47,15 @@ fn split_stray_switches(cursor: &mut Cursor<'_>) {
                 && loops.of(block).is_none_or(|id| loops.contains(id, target))
         };
         let is_wide = width(cursor, cursor.ty(cursor.body.arg(cursor.body.terminator(block), 0))) > 32;
-        let is_tangled = match regions[block].joins {
-            0 => false,
-            1 => cursor
-                .body
-                .successors(block)
-                .any(|case| !regions[case].is_join && regions[case].reach < cfg.rank(block)),
-            _ => true,
+        let is_tangled = {
+            let cases = cursor.body.successors(block).map(|case| regions[case]).filter(|case| !case.is_join);
+            let mut escapes = cases.map(|case| case.reach).filter(|&reach| reach < cfg.rank(block));
+            // A switch with no end of its own may share that of the code around it.
+            match (regions[block].joins, escapes.next()) {
+                (0 | 1, None) => false,
+                (0, Some(first)) => escapes.any(|reach| reach != first),
+                _ => true,
+            }
         };
         if is_wide
             || is_tangled
