@@ -60,6 +60,7 @@ passes! {
     PACKED_VECTORS "dxil-packed-vectors" memory::packed_vectors "Loads and stores vectors of `i1` as integers";
     FIX_IRREDUCIBLE "fix-irreducible" lower::irreducible "Gives every cycle one way in";
     SROA "sroa" memory::sroa "Turns variables into SSA values";
+    CBUFFER_MATRICES "dxil-cbuffer-matrices" resources::cbuffer_matrices "Reads a matrix in a cbuffer's struct by its columns";
     POINTER_MERGES "dxil-pointer-merges" memory::pointer_merges "Removes phis, selects and comparisons of pointers";
     MEMCPY_OPT "memcpyopt" memory::memcpy_opt "Removes the copies in and out of an `inout` argument";
     MEM_INTRINSICS "dxil-mem-intrinsics" memory::mem_intrinsics "Expands `memcpy`, `memmove` and `memset`";
@@ -100,6 +101,7 @@ const FLATTEN: &[Pass] = &[
     PACKED_VECTORS,
     FIX_IRREDUCIBLE,
     SROA,
+    CBUFFER_MATRICES,
     POINTER_MERGES,
     MEMCPY_OPT,
     MEM_INTRINSICS,

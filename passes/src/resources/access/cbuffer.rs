@@ -5,55 +5,15 @@ use dxil_ir::{BinOp, Cursor, DxOp, DxType, TargetType, Type, TypeData, Types, Va
 use super::Element;
 use crate::analysis::{Offset, Term, member_at, stored_bytes};
 use crate::rewrite::units;
-use crate::rewrite::{assemble, each_scalar, pick};
+use crate::rewrite::{assemble, pick};
 
 const ROW: u32 = 16;
-/// How many elements outside its array the constant part of an address is followed back from.
-const MOST_STRAY_ELEMENTS: i64 = 64;
 
 pub(super) fn load(cursor: &mut Cursor<'_>, cbuffer: &Element, offset: &Offset, ty: Type) -> Value {
-    let (mut places, mut last_row) = (Vec::new(), None);
-    if let Some(matrix) = padded_matrix(&cursor.module.types, cbuffer.resource.element, offset, ty) {
-        each_scalar(&cursor.module.types, matrix, 0, &mut |at, _| places.push(at));
-    }
-    let mut places = places.into_iter();
+    let mut last_row = None;
     assemble(cursor, ty, 0, &mut |cursor, at, scalar| {
-        let at = places.next().unwrap_or(at);
         let place = spread_arrays(&cursor.module.types, cbuffer.resource.element, offset.plus(at));
         load_scalar(cursor, cbuffer, &place, scalar, &mut last_row)
-    })
-}
-
-/// The member of `layout` at `offset` that holds the lanes of `vector` with padding between them, if there is one.
-/// clang 23 loads a matrix in a struct as one flat vector, though each of its columns starts a row.
-fn padded_matrix(types: &Types, layout: Type, offset: &Offset, vector: Type) -> Option<Type> {
-    let lanes = types.lanes(vector)?.into();
-    let mut at = offset.at_first_elements();
-    // LLVM's optimiser moves the `- 1` of `s[i - 1]` out of the index, to where it looks like a member's offset.
-    if let Some(stride) = offset.terms.iter().map(|term| u64::from(term.stride)).max()
-        && stride > ROW.into()
-        && !enclosing(types, layout, at).any(|(ty, within)| within == 0 && ty == vector)
-    {
-        let has_stride =
-            |(ty, _)| matches!(types[ty], TypeData::Array(item, _) if types.size(item) == stride);
-        let nearest_first = (0..=MOST_STRAY_ELEMENTS).flat_map(|steps| [steps, -steps]);
-        let mut places = nearest_first.map(|steps| at.wrapping_add(steps * stride as i64));
-        at = places.find(|&place| enclosing(types, layout, place).any(has_stride)).unwrap_or(at);
-    }
-    let (matrix, _) =
-        enclosing(types, layout, at).find(|&(ty, within)| within == 0 && types.scalar_count(ty) <= lanes)?;
-    let mut fits = types.lanes(matrix).is_none() && types.scalar_count(matrix) == lanes;
-    if fits {
-        each_scalar(types, matrix, 0, &mut |_, scalar| fits &= scalar == types.scalar(vector));
-    }
-    fits.then_some(matrix)
-}
-
-/// `layout`, then each member on the way down to the byte at `offset`, with how far into it that is.
-fn enclosing(types: &Types, layout: Type, offset: i64) -> impl Iterator<Item = (Type, u64)> {
-    std::iter::successors(Some((layout, offset as u64)), |&(ty, within)| {
-        let (_, member, start) = member_at(types, ty, within)?;
-        (within - start < types.size(member)).then_some((member, within - start))
     })
 }
 

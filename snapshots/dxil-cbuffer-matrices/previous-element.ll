@@ -1,10 +1,9 @@
 ; `i - 1` indexes the array, though the constant part of the address lies in the member before it.
-; passes: dxil-resource-access, early-cse, dce
+; passes: dxil-cbuffer-matrices, dxil-resource-access, early-cse, dce
 target triple = "dxil-pc-shadermodel6.5-compute"
 
 %S = type <{ <{ [1 x <{ <2 x float>, target("dx.Padding", 8) }>], <2 x float> }>, <2 x float> }>
 %Padded = type <{ [2 x <4 x float>], [4 x %S] }>
-%Dense = type { <4 x float>, [4 x float] }
 
 ; The last lane is in row 2 * i + 1.
 define float @matrix(i32 %i) {
@@ -26,14 +25,4 @@ define float @optimised(i32 %i) {
   %matrix = load <4 x float>, ptr addrspace(2) %element
   %last = extractelement <4 x float> %matrix, i32 3
   ret float %last
-}
-
-; Row i.
-define float @dense(i32 %i) {
-  %cbuffer = call target("dx.CBuffer", target("dx.Layout", %Dense, 68, 0, 16)) @llvm.dx.resource.handlefrombinding(i32 0, i32 1, i32 1, i32 0, ptr null)
-  %base = call ptr addrspace(2) @llvm.dx.resource.getbasepointer(target("dx.CBuffer", target("dx.Layout", %Dense, 68, 0, 16)) %cbuffer)
-  %previous = add i32 %i, -1
-  %element = getelementptr %Dense, ptr addrspace(2) %base, i32 0, i32 1, i32 %previous
-  %value = load float, ptr addrspace(2) %element
-  ret float %value
 }
