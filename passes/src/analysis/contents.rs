@@ -46,6 +46,17 @@ pub(crate) fn member_at(types: &Types, ty: Type, offset: u64) -> Option<(u32, Ty
     Some((index, types.member(ty, index)?, types.offset(ty, index)))
 }
 
+/// Whether `ty` is a `dx.Layout` with an array. Its elements lie further apart than its type says, so a number of
+/// bytes alone does not name a place in it.
+pub(crate) fn has_spread_array(types: &Types, ty: Type) -> bool {
+    let TypeData::Target(TargetType::Layout, inner, _) = &types[ty] else { return false };
+    let is_array =
+        |&field: &Type| matches!(types[field], TypeData::Array(..)) || has_spread_array(types, field);
+    inner.iter().any(
+        |&inner| matches!(&types[inner], TypeData::Struct(members) if members.fields.iter().any(is_array)),
+    )
+}
+
 /// Whether `ty` is a resource handle or has one inside.
 pub(crate) fn holds_resource(types: &Types, ty: Type) -> bool {
     match &types[ty] {

@@ -10,11 +10,15 @@
 //! %p = select i1 %c, ptr %a, ptr %b
 //! ```
 
-use dxil_ir::{BinOp, Cursor, Inst, IntPredicate, Kinds, Module, Op, Result, Type, Value, Values, bail};
+use dxil_ir::{
+    BinOp, Cursor, Diagnostic, Inst, IntPredicate, Kinds, Module, Op, Result, Type, Value, Values, bail,
+};
 use hashbrown::HashMap;
 
 use crate::Context;
-use crate::analysis::{Address, Offset, Webs, gcd, resource_pointer, variable_type};
+use crate::analysis::{
+    Address, Offset, Webs, gcd, has_spread_array, resource_at, resource_pointer, variable_type,
+};
 use crate::rewrite::{
     add_twin, branch_around, fill_twin, find_insts, is_merge, merged_values, sweep, visit_insts,
 };
@@ -109,6 +113,17 @@ impl Plan {
                         "one of these pointers is not into a variable or a resource"
                     );
                 };
+                if resource_at(cursor, root)
+                    .is_some_and(|resource| has_spread_array(&cursor.module.types, resource.element))
+                {
+                    let error = Diagnostic::new(
+                        cursor.body[merge].pos,
+                        "pointers into a `dx.Layout` with an array cannot be merged",
+                    );
+                    return Err(
+                        error.with_help("lay the cbuffer out with `dx.Padding`, as clang 22 and later do")
+                    );
+                }
                 if web.numbers.try_insert(origin.clone(), web.origins.len() as u32).is_ok() {
                     let first = FIRST_OPERAND + web.operands.len();
                     if let Origin::Resource(_, _, operands) = &origin {
