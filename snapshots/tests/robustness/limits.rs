@@ -239,3 +239,25 @@ fn loops_nested_deep() {
     });
     compile("", &format!("br label %h0\n{heads}h{LOOPS}: br label %l0\n{latches}l{LOOPS}:\n{COPY}")).unwrap();
 }
+
+#[test]
+fn loops_that_each_run_just_before_a_break() {
+    let code = |depth| {
+        let level = |outer, level| {
+            format!(
+                "br label %loop{level}\nloop{level}:
+                %token{level} = call token @llvm.experimental.convergence.loop() [ \"convergencectrl\"(token %token{outer}) ]
+                %old{level} = atomicrmw add ptr %place, i32 1 monotonic
+                %done{level} = icmp eq i32 %old{level}, 3
+                br i1 %done{level}, label %break{level}, label %loop{level}\nbreak{level}:"
+            )
+        };
+        format!(
+            "%token0 = call token @llvm.experimental.convergence.entry()\n{}
+            %result = call i32 @llvm.dx.wave.reduce.sum(i32 %x) [ \"convergencectrl\"(token %token{depth}) ]",
+            lines(depth, level)
+        )
+    };
+    compile("", &code(16)).unwrap();
+    assert_refused("", &code(1500), "levels of loops");
+}
