@@ -11,6 +11,7 @@
 
 use dxil_ir::{
     Cursor, DxOp, Effects, Inst, InstData, Intrinsic, Kinds, Module, Op, Result, ShaderModel, Type, bail,
+    limits,
 };
 
 use super::intrinsics;
@@ -97,6 +98,8 @@ fn lower_marker(cursor: &mut Cursor<'_>, marker: Inst, model: ShaderModel) {
         let size = cursor.int(Type::I64, ty.map_or(-1i128, |ty| cursor.module.types.size(ty).into()));
         return cursor.body.set_args(marker, &[size, pointer]);
     }
+    // The store is only a hint, so a variable that is too large to be one value goes without.
+    let ty = ty.filter(|&ty| cursor.module.types.scalar_count(ty) <= limits::VALUE_SCALARS);
     // A store would wipe out an initialised global's first value.
     let init = cursor.as_global(root).and_then(|global| cursor.module.globals[global].init);
     if let Some(ty) = ty.filter(|_| init.is_none_or(|init| cursor.module.constants.is_undefined(init))) {
