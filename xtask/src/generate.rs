@@ -173,6 +173,10 @@ impl Campaign<'_> {
 
 /// An objection without what differs between programs: quoted names, numbers and the place of a wrong value.
 fn kind_of(objection: &str) -> String {
+    let objection = objection
+        .split_once(" value ")
+        .filter(|(_, rest)| rest.contains(": got "))
+        .map_or(objection, |(start, _)| start);
     let general =
         objection.split_once('[').map_or(objection, |(start, _)| start.trim_end_matches(char::is_alphabetic));
     let unquoted: String = general.split(['`', '\'']).step_by(2).collect();

@@ -53,7 +53,7 @@ fn split_stray_switches(cursor: &mut Cursor<'_>) {
             // A switch with no end of its own may share that of the code around it.
             match (regions[block].joins, escapes.next()) {
                 (0 | 1, None) => false,
-                (0, Some(first)) => escapes.any(|reach| reach != first),
+                (0, Some(first)) => escapes.any(|reach| reach != first) || ends_apart(cursor.body, block),
                 _ => true,
             }
         };
@@ -66,6 +66,14 @@ fn split_stray_switches(cursor: &mut Cursor<'_>) {
         }
     }
     move_edges(cursor, moves);
+}
+
+/// Whether the switch that ends `block`, which has no end of its own, is small and has a case that branches on.
+/// The block that `unify-loop-exits` puts after a loop is often such a one.
+fn ends_apart(body: &Body, block: Block) -> bool {
+    const FEW_CASES: usize = 4;
+    body.successors(block).nth(FEW_CASES).is_none()
+        && body.successors(block).any(|case| body.successors(case).nth(1).is_some())
 }
 
 /// A block and those that it dominates.
