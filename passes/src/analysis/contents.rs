@@ -57,6 +57,10 @@ pub(crate) fn has_spread_array(types: &Types, ty: Type) -> bool {
     )
 }
 
+pub(crate) fn is_padding(types: &Types, ty: Type) -> bool {
+    matches!(types[ty], TypeData::Target(TargetType::Padding, ..))
+}
+
 /// Whether `ty` is a resource handle or has one inside.
 pub(crate) fn holds_resource(types: &Types, ty: Type) -> bool {
     match &types[ty] {

@@ -17,6 +17,7 @@ use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use crate::Context;
+use crate::analysis::is_padding;
 use crate::shader::fields::Field;
 use crate::shader::layouts::{LAYOUT_PREFIX, LAYOUTS, STRUCTS, annotate_field};
 
@@ -132,10 +133,6 @@ fn definition(types: &Types, layout: Type) -> Option<&StructType> {
 
 fn fields_of(types: &Types, layout: Type) -> TypeList {
     definition(types, layout).map(|definition| definition.fields.clone()).unwrap_or_default()
-}
-
-fn is_padding(types: &Types, ty: Type) -> bool {
-    matches!(types[ty], TypeData::Target(TargetType::Padding, ..))
 }
 
 /// The element and length of an array. One whose elements do not fill their rows is

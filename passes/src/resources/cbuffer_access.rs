@@ -10,12 +10,12 @@
 //!                                                %x = load float, ptr addrspace(2) %second
 //! ```
 
-use dxil_ir::{Cursor, GlobalId, Inst, Intrinsic, Module, Op, Result, TargetType, TypeData, Value, bail};
+use dxil_ir::{Cursor, GlobalId, Inst, Intrinsic, Module, Op, Result, Value, bail};
 use hashbrown::HashMap;
 
 use super::handle_calls::{Handle, makes_handle};
 use crate::Context;
-use crate::analysis::{Address, ResourceType, member_count};
+use crate::analysis::{Address, ResourceType, is_padding, member_count};
 use crate::rewrite::{find_insts, visit_insts};
 
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
@@ -86,8 +86,8 @@ fn take_members(module: &mut Module) -> Result<HashMap<GlobalId, (GlobalId, u32)
                 "a node of `!hlsl.cbs` starts with a variable of type `dx.CBuffer`"
             );
         };
-        let is_padding = |ty| matches!(types[ty], TypeData::Target(TargetType::Padding, ..));
-        let fields = (0..count).filter(|&index| !types.member(layout, index).is_some_and(is_padding));
+        let fields =
+            (0..count).filter(|&index| !types.member(layout, index).is_some_and(|ty| is_padding(types, ty)));
         for (global, field) in globals.zip(fields) {
             members.extend(global.map(|global| (global, (cbuffer, types.offset(layout, field) as u32))));
         }

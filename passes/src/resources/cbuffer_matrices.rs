@@ -10,10 +10,10 @@
 //!                                                %2 = load float, ptr addrspace(2) %1
 //! ```
 
-use dxil_ir::{AddressSpace, Cursor, Module, Op, Result, TargetType, Type, TypeData, Types, Value};
+use dxil_ir::{AddressSpace, Cursor, Module, Op, Result, Type, TypeData, Types, Value};
 
 use crate::Context;
-use crate::analysis::{Address, derives, member_at, resource_at};
+use crate::analysis::{Address, derives, is_padding, member_at, resource_at};
 use crate::rewrite::{assemble, each_scalar, load_part, visit_insts};
 
 /// How many elements outside its array the constant part of an address is followed back from.
@@ -21,7 +21,7 @@ const MOST_STRAY_ELEMENTS: i64 = 64;
 
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
     let types = &module.types;
-    if !types.iter().any(|ty| matches!(types[ty], TypeData::Target(TargetType::Padding, ..))) {
+    if !types.iter().any(|ty| is_padding(types, ty)) {
         return Ok(());
     }
     module.edit_bodies(|cursor| {
