@@ -39,9 +39,7 @@ impl Validator<'_> {
             _ if stage > Stage::Library => 3,
             _ => 0,
         };
-        if self.target.model.0 < first_model {
-            self.needs_model(&format!("a {stage} shader"), first_model)?;
-        }
+        self.needs_model(format_args!("a {stage} shader"), first_model)?;
         if let Some(size) = entry.wave_size {
             self.wave_size(stage, size)?;
         }

@@ -21,6 +21,8 @@ mod stage_operations;
 mod tags;
 mod types;
 
+use std::fmt::Display;
+
 use cranelift_entity::{EntitySet, SecondaryMap};
 use dxil_ir::*;
 use dxil_passes::shader::{Entry, Resource, ShaderFlags, ShaderInfo};
@@ -129,13 +131,7 @@ impl Validator<'_> {
     }
 
     /// Checks that the target is at least shader model 6.`minor`, which `feature` needs.
-    fn needs_model(&self, feature: &str, minor: u8) -> Result<()> {
-        let needed = Target { model: ShaderModel(minor), ..self.target };
-        if self.target.model >= needed.model {
-            return Ok(());
-        }
-        let message =
-            format!("{feature} needs shader model {}, but the target is {}", needed.model, self.target.model);
-        Err(Diagnostic::new(SourcePos::NONE, message).with_help(format!("compile with `-T {needed}`")))
+    fn needs_model(&self, feature: impl Display, minor: u8) -> Result<()> {
+        self.target.require(ShaderModel(minor), &feature)
     }
 }

@@ -19,9 +19,7 @@ const ALL_SEMANTICS: u64 = 7;
 impl FunctionValidator<'_, '_> {
     pub(super) fn operation(&mut self, inst: Inst, op: DxOp) -> Result<()> {
         let (info, args) = (op.info(), self.body.stored_args(inst));
-        if info.model > self.shader.target.model {
-            self.shader.needs_model(&format!("`{}`", info.name), info.model.0)?;
-        }
+        self.shader.needs_model(format_args!("`{}`", info.name), info.model.0)?;
         if !op.allowed_in(self.stage) {
             let stages = Stage::ALL.iter().filter(|&&stage| stage != Stage::Library && op.allowed_in(stage));
             let stages: Vec<_> = stages.map(|stage| stage.keyword()).collect();

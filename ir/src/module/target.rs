@@ -73,6 +73,24 @@ pub struct Target {
     pub model: ShaderModel,
 }
 
+impl Target {
+    /// Checks that its shader model is at least `model`, which `feature` needs.
+    ///
+    /// # Errors
+    /// It is lower. The error names the profile that would work, and has no position yet.
+    #[inline]
+    pub fn require(self, model: ShaderModel, feature: &dyn fmt::Display) -> Result<(), Diagnostic> {
+        if self.model >= model { Ok(()) } else { Err(self.too_low(model, feature)) }
+    }
+
+    #[cold]
+    fn too_low(self, model: ShaderModel, feature: &dyn fmt::Display) -> Diagnostic {
+        let message = format!("{feature} needs shader model {model}, but the target is {}", self.model);
+        Diagnostic::new(SourcePos::NONE, message)
+            .with_help(format!("compile with `-T {}`", Self { model, ..self }))
+    }
+}
+
 impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}_6_{}", self.stage.profile_prefix(), self.model.0)

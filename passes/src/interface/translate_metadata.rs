@@ -17,7 +17,7 @@ use dxil_ir::{
 };
 
 use super::signatures::SIGNATURES;
-use super::{denormals, dependencies, require_model};
+use super::{denormals, dependencies};
 use crate::Context;
 use crate::shader::fields::{Fields, node};
 use crate::shader::signatures::read_signatures;
@@ -84,7 +84,7 @@ fn find_entries(module: &Module, target: Target) -> Result<Vec<Entry>> {
         marked.map(|(function, _)| read_entry(module, function, target)).collect::<Result<Vec<_>>>()?;
     match (target.stage, &entries[..]) {
         (Stage::Library, _) => {
-            require_model(&"a library", ShaderModel(3), target, SourcePos::NONE)?;
+            target.require(ShaderModel(3), &"a library")?;
             entries.sort_by(|a, b| a.interface.name.cmp(&b.interface.name));
         }
         (_, [_]) => {}
@@ -148,7 +148,7 @@ fn wave_size([min, max, preferred]: [u32; 3], target: Target, pos: SourcePos) ->
     let size =
         if max == min { WaveSize { min, ..WaveSize::default() } } else { WaveSize { min, max, preferred } };
     let (what, model) = if size.max == 0 { ("a wave size", 6) } else { ("a range of wave sizes", 8) };
-    require_model(&what, ShaderModel(model), target, pos).map(|()| size)
+    target.require(ShaderModel(model), &what).map(|()| size).map_err(|error| error.or_at(pos))
 }
 
 fn attach_root_signatures(module: &Module, entries: &mut [Entry]) -> Result<()> {

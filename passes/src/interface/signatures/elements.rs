@@ -4,7 +4,6 @@ use dxil_container::{ComponentType, Interpolation, Role, SemanticKind, Side, Sig
 use dxil_ir::{DxOp, Result, ShaderModel, SourcePos, Stage, Target, bail};
 
 use super::packing::pack;
-use crate::interface::require_model;
 use crate::shader::fields::Fields;
 use crate::shader::shader_kind;
 use crate::shader::signatures::{read_declaration, read_list};
@@ -109,5 +108,7 @@ fn check_model(declared: &Declared, target: Target) -> Result<()> {
         SemanticKind::ShadingRate => ShaderModel(4),
         _ => declared.operation.map_or(ShaderModel(0), |operation| operation.info().model),
     };
-    require_model(&format_args!("`{}`", declared.element.name), model, target, declared.pos)
+    target
+        .require(model, &format_args!("`{}`", declared.element.name))
+        .map_err(|error| error.or_at(declared.pos))
 }
