@@ -4,6 +4,7 @@ use dxil_ir::*;
 use dxil_passes::shader::{self, ShaderFlags};
 
 use super::{Validator, refuse};
+
 impl Validator<'_> {
     pub(super) fn metadata(&self) -> Result<()> {
         let (module, Target { stage, model }) = (self.module, self.target);
@@ -70,6 +71,31 @@ impl Validator<'_> {
             return Ok(version);
         }
         refuse!("`!{}` must be one pair of integers", &module.symbols[named.name])
+    }
+
+    /// Some features need a shader model though none of their operations does.
+    pub(super) fn flag_model(&self, flags: ShaderFlags, validator: (u32, u32)) -> Result<()> {
+        let needed = flags.first_model(validator);
+        // A library's flags also speak for functions that no entry point calls.
+        if needed <= self.target.model.0 || self.is_library() {
+            return Ok(());
+        }
+        match flags.iter_names().find(|(_, flag)| flag.first_model(validator) == needed) {
+            Some((name, _)) => self.needs_model(format_args!("the flag {name}"), needed),
+            None => self
+                .needs_model("a native 16-bit type", needed)
+                .map_err(|error| error.or_at(self.first_16_bit())),
+        }
+    }
+
+    fn first_16_bit(&self) -> SourcePos {
+        let module = self.module;
+        let found = module.bodies().find_map(|(_, body)| {
+            let is_16_bit = |value| matches!(body.type_of(module, value), Type::F16 | Type::I16);
+            let has_any = |&inst: &Inst| body.operands(inst).chain([inst.into()]).any(is_16_bit);
+            body.layout.insts().filter(has_any).map(|inst| body[inst].pos).find(|pos| pos.offset().is_some())
+        });
+        found.unwrap_or_default()
     }
 
     pub(super) fn flags(&self, stated: ShaderFlags) -> Result<()> {

@@ -92,7 +92,7 @@ pub(crate) fn check(module: &Module, shader: &ShaderInfo, rigour: Rigour) -> Res
     if rigour != Rigour::Compiled {
         validator.flags(shader.flags).map_err(at("dx.entryPoints"))?;
     }
-    Ok(())
+    validator.flag_model(shader.flags, shader.validator).map_err(at("dx.shaderModel"))
 }
 
 /// Returns early with an error whose position the caller adds.

@@ -24,7 +24,7 @@ const fn bit(stage: Stage) -> u16 {
 const COMPUTE_LIKE: u16 = bit(Stage::Compute) | bit(Stage::Mesh) | bit(Stage::Amplification);
 const NODES: u16 = bit(Stage::Library) | bit(Stage::Node);
 
-/// The first shader model that has any of some flags.
+/// The first shader model that has any of some flags, latest first.
 const FLAG_MODELS: [(F, u8); 6] = [
     (F::SAMPLE_CMP_GRADIENT_OR_BIAS.union(F::EXTENDED_COMMAND_INFO), 8),
     (F::ADVANCED_TEXTURE_OPS.union(F::WRITEABLE_MSAA), 7),
@@ -33,6 +33,17 @@ const FLAG_MODELS: [(F, u8); 6] = [
     (F::RAYTRACING_1_1.union(F::SAMPLER_FEEDBACK), 5),
     (F::SHADING_RATE, 4),
 ];
+
+impl F {
+    /// The minor version of the first shader model that has all of these flags, as far as `validator` knows.
+    pub fn first_model(self, validator: (u32, u32)) -> u8 {
+        match FLAG_MODELS.iter().find(|(any, _)| self.intersects(*any)) {
+            Some(&(_, model)) if validator >= (1, 8) => model,
+            _ if self.contains(F::LOW_PRECISION | F::NATIVE_LOW_PRECISION) => 2,
+            _ => self.intersects(F::VIEW_ID | F::BARYCENTRICS).into(),
+        }
+    }
+}
 
 impl Default for Requirements {
     fn default() -> Self {
@@ -117,12 +128,10 @@ impl Requirements {
         let flags = self.flags;
         let mut at_least =
             |model: u8, condition: bool| self.model = self.model.max(model * u8::from(condition));
-        at_least(1, flags.intersects(F::VIEW_ID | F::BARYCENTRICS));
-        at_least(2, flags.contains(F::LOW_PRECISION | F::NATIVE_LOW_PRECISION));
+        at_least(flags.first_model(validator), true);
         if validator < (1, 8) {
             return;
         }
-        FLAG_MODELS.iter().for_each(|&(any, model)| at_least(model, flags.intersects(any)));
         if let Some(entry) = entry {
             let (stage, wave_size) = (entry.stage(), entry.interface.wave_size);
             let (is_mesh_stage, derives) =
