@@ -1,11 +1,11 @@
 //! From finished DXIL to a signed container. Compiling and assembling text both end here.
 
-use dxil_container::{ContainerWriter, Part, PartName, Program, RootSignature, ShaderHash};
-use dxil_ir::{Diagnostic, Form, Module, Result, SourcePos, bail};
+use dxil_container::{ContainerWriter, PartName, Program, ShaderHash};
+use dxil_ir::{Form, Module, Result, SourcePos, bail};
 use dxil_passes::shader::{self, ShaderInfo};
 
 use crate::reflect::reflection_bitcode;
-use crate::{bitcode, parts};
+use crate::{bitcode, parts, validate};
 
 /// Metadata that only text has. A container has the same in its parts, and validators refuse it in bitcode.
 const TEXT_ONLY: [&str; 3] = [shader::ROOT_SIGNATURE, shader::SUBOBJECTS, shader::LAYOUTS];
@@ -22,6 +22,7 @@ pub fn assemble(module: &mut Module) -> Result<Vec<u8>> {
         bail!(SourcePos::NONE, "the module is not finished DXIL, so it must be compiled");
     }
     let shader = ShaderInfo::read(module)?;
+    validate::copied_parts(module, &shader)?;
     write_container(module, &shader, false)
 }
 
@@ -30,8 +31,6 @@ pub(crate) fn write_container(
     shader: &ShaderInfo,
     embeds_reflection: bool,
 ) -> Result<Vec<u8>> {
-    check_root_signature(module, shader)?;
-    check_view_id_state(module, shader)?;
     let bitcode = write_bitcode(module)?;
     let (derived, has_hash) = (parts::names(shader), shader.validator >= (1, 5));
     let optional = usize::from(embeds_reflection) + usize::from(has_hash);
@@ -49,38 +48,6 @@ pub(crate) fn write_container(
     }
     Program::new(kind, model, &bitcode).write(container.part(PartName::PROGRAM));
     Ok(container.finish())
-}
-
-/// Text has a root signature as bytes, which anyone may have changed, and the digest vouches for those too.
-fn check_root_signature(module: &Module, shader: &ShaderInfo) -> Result<()> {
-    let Some(bytes) = &shader.root_signature else { return Ok(()) };
-    let bindings =
-        shader.resources.iter().map(|resource| (&module.symbols[resource.name], resource.binding()));
-    let verdict = RootSignature::parse(Part::new(PartName::ROOT_SIGNATURE, bytes))
-        .map_err(|error| error.to_string())
-        .and_then(|signature| {
-            signature.check()?;
-            signature.check_bindings(shader::shader_kind(shader.target.stage), bindings)
-        });
-    match (verdict, module.metadata.pos(module.named_metadata(shader::ROOT_SIGNATURE)[0])) {
-        (_, pos) if shader.sole_entry().is_none() => {
-            bail!(pos, "a library has root signatures only as subobjects")
-        }
-        (Err(fault), pos) => bail!(pos, "the root signature cannot be used: {fault}"),
-        (Ok(()), _) => Ok(()),
-    }
-}
-
-/// Microsoft's validator trusts the counts in it, and reads past its end if they are wrong.
-fn check_view_id_state(module: &Module, shader: &ShaderInfo) -> Result<()> {
-    if let (Some(entry), &[node, ..]) = (shader.sole_entry(), module.named_metadata(shader::VIEW_ID_STATE))
-        && !parts::pipeline_source(module, shader, entry).has_fitting_view_id_state()
-    {
-        let error =
-            Diagnostic::new(module.metadata.pos(node), "`!dx.viewIdState` does not fit the signatures");
-        return Err(error.with_help("it counts the scalars of each signature, and has a row for each input"));
-    }
-    Ok(())
 }
 
 pub(crate) fn write_bitcode(module: &mut Module) -> Result<Vec<u8>> {

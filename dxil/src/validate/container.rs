@@ -7,6 +7,7 @@ use dxil_container::{
 use dxil_ir::*;
 use dxil_passes::shader::ShaderInfo;
 
+use super::copied::root_signature;
 use super::{Rigour, check};
 use crate::{Error, bitcode, parts};
 
@@ -60,7 +61,10 @@ fn contents(bytes: &[u8]) -> Result<Container<'_>, Error> {
         match (name, shader.sole_entry()) {
             (PartName::PROGRAM | PartName::DEBUG_PROGRAM | PartName::REFLECTION, _) => {}
             (PartName::HASH, _) => hash(part, &program, &container)?,
-            (PartName::ROOT_SIGNATURE, Some(_)) => root_signature(part, &module, &shader)?,
+            (PartName::ROOT_SIGNATURE, Some(_)) => {
+                root_signature(&RootSignature::parse(part)?, &module, &shader)
+                    .map_err(|error| error.or_at(pos))?
+            }
             (PartName::PIPELINE_STATE, Some(_)) => pipeline_state(part, &module, &shader)?,
             (PartName::RUNTIME_DATA, None) => {
                 shader.subobjects = Subobject::parse_all(part)?;
@@ -156,17 +160,6 @@ fn hash(part: Part<'_>, program: &Program<'_>, container: &Container<'_>) -> Res
         bail!(pos, "the HASH part is not the hash of the bitcode");
     }
     Ok(())
-}
-
-fn root_signature(part: Part<'_>, module: &Module, shader: &ShaderInfo) -> Result<(), Error> {
-    let signature = RootSignature::parse(part)?;
-    let bindings =
-        shader.resources.iter().map(|resource| (&module.symbols[resource.name], resource.binding()));
-    let stage = dxil_passes::shader::shader_kind(shader.target.stage);
-    match signature.check().and_then(|()| signature.check_bindings(stage, bindings)) {
-        Ok(()) => Ok(()),
-        Err(fault) => bail!(SourcePos::new(part.offset), "the root signature does not fit: {fault}"),
-    }
 }
 
 /// Three words, then the size of up to two zero-ended strings, then those, padded to a word.

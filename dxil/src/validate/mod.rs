@@ -8,6 +8,7 @@ mod annotations;
 mod calls;
 mod container;
 mod control_flow;
+mod copied;
 mod entries;
 mod functions;
 mod globals;
@@ -28,6 +29,7 @@ use dxil_ir::*;
 use dxil_passes::shader::{Entry, Resource, ShaderFlags, ShaderInfo};
 
 pub use container::{container, sign};
+pub(crate) use copied::copied_parts;
 
 use functions::FunctionValidator;
 
@@ -46,6 +48,7 @@ pub(crate) fn finished(module: &Module, rigour: Rigour) -> Result<ShaderInfo> {
     }
     let shader = ShaderInfo::read(module)?;
     check(module, &shader, rigour)?;
+    copied_parts(module, &shader)?;
     Ok(shader)
 }
 
@@ -60,7 +63,7 @@ pub(crate) enum Rigour {
     Compiled,
 }
 
-pub(crate) fn check(module: &Module, shader: &ShaderInfo, rigour: Rigour) -> Result<()> {
+fn check(module: &Module, shader: &ShaderInfo, rigour: Rigour) -> Result<()> {
     let mut validator = Validator {
         module,
         target: shader.target,
