@@ -6,8 +6,8 @@ use hashbrown::{HashMap, HashSet};
 use super::control::{Scope, keep_reachable};
 use super::{Builder, State, Val};
 use crate::{
-    Attributes, Block, Body, Flags, FuncId, Function, Linkage, Md, Module, Op, Result, Stage, Symbol, Type,
-    Value, Values,
+    Attributes, Block, Body, Flags, FuncId, Function, Linkage, Md, Module, Op, Result, Stage, Symbol,
+    Symbols, Type, Value, Values,
 };
 
 /// A finished function, to [call](Builder::call).
@@ -199,12 +199,11 @@ impl State {
     /// The names that the module shows must differ. Any other is made to.
     fn function_name(&mut self, name: &str, linkage: Linkage) -> Result<Symbol> {
         let symbol = match linkage {
+            Linkage::External if name.is_empty() => misuse!("an entry point or an export needs a name"),
+            Linkage::External if Symbols::is_reserved(name) => misuse!("the name `{name}` is reserved"),
             Linkage::External => self.module.symbols.intern(name),
-            _ => self.module.symbols.intern(&format!("{name}.f{}", self.functions_begun)),
+            _ => self.module.symbols.intern_unreserved(&format!("{name}.f{}", self.functions_begun)),
         };
-        if name.is_empty() && linkage == Linkage::External {
-            misuse!("an entry point or an export needs a name");
-        }
         if !self.interface.names.insert(symbol) {
             misuse!("`{name}` is defined twice");
         }

@@ -153,7 +153,7 @@ impl State {
 
     /// A global whose name no other has, though the user's names may repeat.
     fn global(&mut self, name: &str, ty: Type) -> Global {
-        let name = self.module.symbols.intern(&format!("{name}.{}", self.module.globals.len()));
+        let name = self.module.symbols.intern_unreserved(&format!("{name}.{}", self.module.globals.len()));
         Global {
             align: Align::new(self.module.types.align(ty).into()),
             pos: self.pos,

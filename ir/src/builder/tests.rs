@@ -37,6 +37,7 @@ fn misuse_is_an_error_value() {
         (|b| b.repeat(|ends| b.start(ends.next), |_| ()), "a label is started twice"),
         (|b| b.ret(Some(1.into())), "the function returns no value"),
         (|b| b.compute("main", [1; 3], || ()), "`main` is defined twice"),
+        (|b| b.compute("dx.op.sin", [1; 3], || ()), "the name `dx.op.sin` is reserved"),
         (|b| _ = b.function("f", &[], Type::I32, |_| ()), "a function can end without returning `i32`"),
         (|b| _ = b.thread_variable("v", b.thread_index()), "`v` must start as a constant"),
         (
@@ -63,6 +64,16 @@ fn a_large_unsigned_number_keeps_its_value() {
     assert_eq!(b.constant(Type::F32, 1u64 << 63), b.constant(Type::F32, 2f64.powi(63)));
     assert_eq!(b.constant(Type::I64, u64::MAX), b.constant(Type::I64, -1));
     assert!(!b.has_failed());
+}
+
+#[test]
+fn a_users_name_does_not_become_one_of_llvms() {
+    let module = shader(|b| {
+        b.store(b.groupshared("llvm", Type::I32), 1);
+        b.function("llvm", &[], Type::VOID, |_| ());
+    });
+    let text = module.unwrap().to_string();
+    assert!(text.contains("@_llvm.0 = ") && text.contains("@_llvm.f1("), "{text}");
 }
 
 #[test]

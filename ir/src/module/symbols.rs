@@ -46,6 +46,17 @@ impl Symbols {
         self.intern_with(|text| text.push_str(string))
     }
 
+    /// Whether `name` is one that LLVM or DXIL keeps for its own functions and globals.
+    pub fn is_reserved(name: &str) -> bool {
+        name.starts_with("llvm.") || name.starts_with("dx.op.")
+    }
+
+    /// The symbol for a name that is made from a user's, with a `_` first if it has become
+    /// [reserved](Self::is_reserved), as `llvm.0` has.
+    pub fn intern_unreserved(&mut self, name: &str) -> Symbol {
+        self.intern_joined(&[if Self::is_reserved(name) { "_" } else { "" }, name])
+    }
+
     /// The symbol for `pieces`, end to end.
     pub(crate) fn intern_joined(&mut self, pieces: &[&str]) -> Symbol {
         self.intern_with(|text| text.extend(pieces.iter().copied()))

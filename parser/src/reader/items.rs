@@ -4,7 +4,7 @@
 
 use dxil_ir::{
     Align, Attributes, Const, ConstKind, FuncId, Function, Global, GlobalId, Intrinsic, Linkage, Param,
-    Result, Type, bail,
+    Result, Symbols, Type, bail,
 };
 
 use super::scope::Scope;
@@ -155,7 +155,9 @@ impl Reader<'_> {
 
     pub fn declare_function(&mut self) -> Result<()> {
         match self.items.signature {
-            Some((_, Name::Text(name), _)) if is_builtin(self.slice(name)) => self.qualifiers.clear(),
+            Some((_, Name::Text(name), _)) if Symbols::is_reserved(self.slice(name)) => {
+                self.qualifiers.clear()
+            }
             _ => _ = self.add_function()?,
         }
         Ok(())
@@ -165,7 +167,7 @@ impl Reader<'_> {
     pub(super) fn add_function(&mut self) -> Result<FuncId> {
         let (mut function, name, at) = self.items.signature.take().expect("a signature is open");
         function.name = self.name_symbol(name);
-        if is_builtin(&self.module.symbols[function.name]) {
+        if Symbols::is_reserved(&self.module.symbols[function.name]) {
             bail!(pos(at), "`@{}` is built in, and cannot be defined", self.spelling(name));
         }
         let id = self.module.functions.alloc(function);
@@ -180,8 +182,4 @@ impl Reader<'_> {
             None => Ok(()),
         }
     }
-}
-
-fn is_builtin(name: &str) -> bool {
-    name.starts_with("llvm.") || name.starts_with("dx.op.")
 }

@@ -20,7 +20,9 @@ impl GlobalNames {
     pub(crate) fn fresh(&mut self, module: &mut Module, wanted: Symbol) -> Symbol {
         let mut name = wanted;
         while name == Symbol::EMPTY || !self.taken.insert(name) {
-            name = module.symbols.intern(&format!("{}.{}", &module.symbols[wanted], self.next_suffix));
+            name = module
+                .symbols
+                .intern_unreserved(&format!("{}.{}", &module.symbols[wanted], self.next_suffix));
             self.next_suffix += 1;
         }
         name
