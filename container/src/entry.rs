@@ -1,6 +1,6 @@
 //! What the pipeline sees of a shader: its entry points and its bindings. Several parts are made from these.
 
-use crate::{ComponentType, ResourceClass, ResourceKind, ShaderKind, SignatureElement, TessellatorDomain};
+use crate::{ResourceClass, ResourceKind, ShaderKind, SignatureElement, TessellatorDomain};
 
 plain_data! {
     /// An entry point.
@@ -134,8 +134,9 @@ plain_data! {
         pub record_size: u32,
         /// The alignment of a record.
         pub record_alignment: u32,
-        /// A record's `SV_DispatchGrid`: its offset, scalar and number of scalars.
-        pub dispatch_grid: Option<(u32, ComponentType, u32)>,
+        /// A record's `SV_DispatchGrid`: its offset, its scalar's [code](crate::ComponentType::from_code),
+        /// which validators do not check, and its number of scalars.
+        pub dispatch_grid: Option<[u32; 3]>,
         /// The most records at once.
         pub max_records: u32,
         /// The output whose limit it shares.

@@ -195,6 +195,14 @@ fn undefined_enumerators_pass_where_they_do_in_microsofts_validator() {
 }
 
 #[test]
+fn a_dispatch_grid_of_an_undefined_scalar_passes_only_in_others_containers() {
+    let library = dxil::disassemble(include_bytes!("data/containers/library.dxil")).unwrap();
+    let (old, new) = ("!{i32 0, i32 5, i32 3}", "!{i32 0, i32 99, i32 3}");
+    assert_eq!(verdict_after(&library, &[(old, new)]), Ok(Signing::Signed));
+    refuses(&library, old, new, "a scalar that DXIL does not define");
+}
+
+#[test]
 fn irregular_elements_pass_only_in_others_containers() {
     for (old, new) in [
         ("\"FOG\", i8 9, i8 0, !3,", "\"FOG\", i8 9, i8 0, !{i32 0, i32 1},"),

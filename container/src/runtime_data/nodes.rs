@@ -70,8 +70,8 @@ impl NodePort {
         if self.record_size != 0 {
             attributes.add(tables, 4, |_| Some(self.record_size));
             attributes.add(tables, 5, |_| {
-                let (offset, component, count) = self.dispatch_grid?;
-                Some(offset & 0xffff | (count & 3) << 16 | (component as u32) << 18)
+                let [offset, component, count] = self.dispatch_grid.filter(|grid| grid[1] != 0)?;
+                Some(offset & 0xffff | (count & 3) << 16 | component << 18)
             });
             attributes.add(tables, 8, |_| nonzero(self.record_alignment));
         }

@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use dxil_container::{
-    EntryPoint, Node, NodeLaunch, SIGNATURE_REGISTERS, SemanticKind, SignatureElement, StageState,
-    TessellatorDomain, WaveSize,
+    ComponentType, EntryPoint, Node, NodeLaunch, SIGNATURE_REGISTERS, SemanticKind, SignatureElement,
+    StageState, TessellatorDomain, WaveSize,
 };
 use dxil_ir::*;
 
@@ -53,7 +53,7 @@ impl Validator<'_> {
             Some(StageState::Geometry { .. }) => geometry(entry, self.is_strict),
             Some(StageState::Hull { .. } | StageState::Domain { .. }) => tessellation(entry),
             Some(StageState::Mesh { .. }) => mesh(entry, self.is_strict),
-            Some(StageState::Node(properties)) => node(properties),
+            Some(StageState::Node(properties)) => node(properties, self.is_strict),
             None if matches!(stage, Stage::Geometry | Stage::Hull | Stage::Domain) => {
                 refuse!("the metadata lacks the properties of a {stage} shader")
             }
@@ -232,7 +232,11 @@ fn mesh(entry: &EntryPoint, is_strict: bool) -> Result<()> {
     within("the size of the output and the payload in bytes", total, 0..=MOST_MESH_OUTPUT_AND_PAYLOAD_BYTES)
 }
 
-fn node(node: &Node) -> Result<()> {
+fn node(node: &Node, is_strict: bool) -> Result<()> {
+    let mut grids = node.inputs.iter().chain(&node.outputs).filter_map(|port| port.dispatch_grid);
+    if is_strict && grids.any(|[_, scalar, _]| ComponentType::from_code(scalar).is_none()) {
+        refuse!("a record's `SV_DispatchGrid` has a scalar that DXIL does not define");
+    }
     let granularity = match node.launch {
         NodeLaunch::Thread => 0x20,
         NodeLaunch::Coalescing => 0x40,

@@ -1,6 +1,6 @@
 //! The properties of a work graph's node, among those of its entry point.
 
-use dxil_container::{ComponentType, Node, NodeId, NodeLaunch, NodePort};
+use dxil_container::{Node, NodeId, NodeLaunch, NodePort};
 use dxil_ir::Result;
 
 use super::fields::Fields;
@@ -53,10 +53,7 @@ fn read_port(list: &mut Fields<'_>) -> Result<NodePort> {
 fn read_record_property(port: &mut NodePort, tag: u32, value: &mut Fields<'_>) -> Result<()> {
     match tag {
         0 => port.record_size = value.u32()?,
-        1 => {
-            let mut grid = value.node()?;
-            port.dispatch_grid = Some((grid.u32()?, grid.code(ComponentType::from_code)?, grid.u32()?));
-        }
+        1 => port.dispatch_grid = Some(value.node()?.words()?),
         2 => port.record_alignment = value.u32()?,
         _ => return Err(value.malformed("a property of a node's record")),
     }
