@@ -45,7 +45,7 @@ int main(int argc, char **argv) {
   }
 
   DxilOptions options = {.target = "cs_6_6"};
-  DxilCompiler *compiler = dxil_compiler_new(&options);
+  DxilCompiler *compiler = dxil_compiler_new(&options, sizeof options);
   DxilResult *shader = dxil_compile(compiler, argv[1], text, size);
   for (size_t i = 0; i < shader->diagnostic_count; i++) {
     const DxilDiagnostic *cause = &shader->diagnostics[i];

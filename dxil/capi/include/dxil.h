@@ -26,7 +26,8 @@ typedef enum DxilStatus {
 // A compiler. Keep one for each thread, and reuse it.
 typedef struct DxilCompiler DxilCompiler;
 
-// How to compile. All zeros are the defaults: optimise, for what the module names.
+// How to compile. All zeros are the defaults: optimise, for what the module names. Later releases add fields
+// at the end.
 typedef struct DxilOptions {
   // A profile such as `cs_6_6`, in place of the module's own, or null.
   const char *target;
@@ -40,6 +41,8 @@ typedef struct DxilOptions {
   bool skip_optimization;
   // Whether to add a `STAT` part, from which reflection reads the members of cbuffers.
   bool embed_reflection;
+  // Zeros. They stand where padding would, so that a later option never reads stray bytes.
+  uint8_t reserved[6];
 } DxilOptions;
 
 // One cause of a failure.
@@ -76,11 +79,12 @@ typedef struct DxilResult {
 extern "C" {
 #endif // __cplusplus
 
-// A compiler with a copy of `options`, which may be null. A bad option is reported by `dxil_compile`.
+// A compiler with a copy of `options`, which may be null. `size` is `sizeof(DxilOptions)`, by which the
+// library serves a header of another release. A bad option is reported by `dxil_compile`.
 //
 // # Safety
-// The strings in `options` are null or end with a zero.
-struct DxilCompiler *dxil_compiler_new(const struct DxilOptions *options);
+// `options` is null or points at `size` bytes. Its strings are null or end with a zero.
+struct DxilCompiler *dxil_compiler_new(const struct DxilOptions *options, size_t size);
 
 // Frees a compiler, which may be null. Its results stay valid.
 void dxil_compiler_free(struct DxilCompiler *compiler);

@@ -7,17 +7,17 @@ mod tests;
 
 use std::borrow::Cow;
 use std::ffi::{CStr, c_char, c_void};
-use std::panic::catch_unwind;
+use std::mem::offset_of;
 
 use dxil::container::Signing;
-use dxil::ir::{Diagnostic, SourcePos};
 use dxil::passes::OptLevel;
 use dxil::{Compiler, Error, Options};
 
-use result::guarded;
 pub use result::{DxilDiagnostic, DxilResult, DxilStatus, dxil_result_free};
+use result::{guarded, refusal};
 
-/// How to compile. All zeros are the defaults: optimise, for what the module names.
+/// How to compile. All zeros are the defaults: optimise, for what the module names. Later releases add fields
+/// at the end.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DxilOptions {
@@ -33,33 +33,49 @@ pub struct DxilOptions {
     pub skip_optimization: bool,
     /// Whether to add a `STAT` part, from which reflection reads the members of cbuffers.
     pub embed_reflection: bool,
+    /// Zeros. They stand where padding would, so that a later option never reads stray bytes.
+    pub reserved: [u8; 6],
 }
 
 /// A compiler. Keep one for each thread, and reuse it.
 #[derive(Debug)]
 pub struct DxilCompiler(Result<Compiler, Error>);
 
-/// A compiler with a copy of `options`, which may be null. A bad option is reported by `dxil_compile`.
+/// A compiler with a copy of `options`, which may be null. `size` is `sizeof(DxilOptions)`, by which the
+/// library serves a header of another release. A bad option is reported by `dxil_compile`.
 ///
 /// # Safety
-/// The strings in `options` are null or end with a zero.
+/// `options` is null or points at `size` bytes. Its strings are null or end with a zero.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn dxil_compiler_new(options: Option<&DxilOptions>) -> Box<DxilCompiler> {
-    let options = options.copied().unwrap_or_default();
+pub unsafe extern "C" fn dxil_compiler_new(options: *const DxilOptions, size: usize) -> Box<DxilCompiler> {
+    // SAFETY: the caller's promise.
+    let options =
+        if options.is_null() { Ok(Options::default()) } else { unsafe { read_options(options, size) } };
+    Box::new(DxilCompiler(options.map(Compiler::new)))
+}
+
+/// # Safety
+/// As for [`dxil_compiler_new`], and `start` is not null.
+unsafe fn read_options(start: *const DxilOptions, size: usize) -> Result<Options, Error> {
+    if size < size_of::<DxilOptions>() {
+        return Err(refusal("the size of the options is not `sizeof(DxilOptions)`"));
+    }
+    // SAFETY: the caller's promise.
+    let (options, all) = unsafe { (*start, bytes(start.cast(), size)?) };
+    if all[offset_of!(DxilOptions, reserved)..].iter().any(|&byte| byte != 0) {
+        return Err(refusal("an option is set that this release of the library does not have"));
+    }
     // SAFETY: the caller's promise.
     let (target, entry) = unsafe { (string(options.target), string(options.entry)) };
     let validator = (options.validator_major, options.validator_minor);
-    let compiler = catch_unwind(|| {
-        Ok(Compiler::new(Options {
-            target: target.map(|target| target.parse()).transpose()?,
-            entry: entry.map(Cow::into_owned),
-            validator_version: (validator != (0, 0)).then_some(validator),
-            opt_level: if options.skip_optimization { OptLevel::None } else { OptLevel::Full },
-            embed_reflection: options.embed_reflection,
-            ..Options::default()
-        }))
-    });
-    Box::new(DxilCompiler(compiler.unwrap_or_else(|panic| Err(result::crash(&*panic)))))
+    Ok(Options {
+        target: target.map(|target| target.parse()).transpose()?,
+        entry: entry.map(Cow::into_owned),
+        validator_version: (validator != (0, 0)).then_some(validator),
+        opt_level: if options.skip_optimization { OptLevel::None } else { OptLevel::Full },
+        embed_reflection: options.embed_reflection,
+        ..Options::default()
+    })
 }
 
 /// Frees a compiler, which may be null. Its results stay valid.
@@ -163,5 +179,5 @@ unsafe fn bytes<'a>(start: *const c_void, size: usize) -> Result<&'a [u8], Error
 }
 
 fn is_null(what: &str) -> Error {
-    Diagnostic::new(SourcePos::NONE, format!("the {what} is a null pointer")).into()
+    refusal(format!("the {what} is a null pointer"))
 }

@@ -106,9 +106,13 @@ pub(crate) fn guarded(work: impl FnOnce() -> Result<Vec<u8>, Error>) -> *mut Dxi
     Box::into_raw(Box::new(Owner { result, data, strings, diagnostics })).cast()
 }
 
-pub(crate) fn crash(panic: &(dyn Any + Send)) -> Error {
+fn crash(panic: &(dyn Any + Send)) -> Error {
     let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-    Diagnostic::new(SourcePos::NONE, format!("internal error: {}", text.unwrap_or("no message"))).into()
+    refusal(format!("internal error: {}", text.unwrap_or("no message")))
+}
+
+pub(crate) fn refusal(message: impl Into<String>) -> Error {
+    Diagnostic::new(SourcePos::NONE, message).into()
 }
 
 #[test]

@@ -15,7 +15,7 @@ static double now(void) {
 
 int main(int argc, char **argv) {
   size_t size = fread(text, 1, sizeof text, stdin);
-  DxilCompiler *compiler = dxil_compiler_new(NULL);
+  DxilCompiler *compiler = dxil_compiler_new(NULL, 0);
   double best = 1e30;
   for (int reps = argc > 1 ? atoi(argv[1]) : 1; reps > 0; reps--) {
     double start = now();
