@@ -26,6 +26,10 @@ pub fn check(inputs: &[PathBuf], outputs: &[PathBuf]) -> Result<(), WrongUsage> 
     Ok(())
 }
 
+pub fn check_one(input: &Path, output: &Path) -> Result<(), WrongUsage> {
+    check(&[input.into()], &[output.into()])
+}
+
 /// The true name of each folder. Finding one takes a system call for each level, and a batch has few.
 #[derive(Default)]
 struct Folders<'a>(HashMap<&'a Path, Option<PathBuf>>);

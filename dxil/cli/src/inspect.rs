@@ -1,7 +1,6 @@
 //! The commands for containers that exist already, from this compiler or another.
 
 use std::path::{Path, PathBuf};
-use std::slice;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -63,7 +62,7 @@ pub enum Command {
 
 pub fn run(command: &Command, reporter: &Reporter) -> Result<()> {
     if let Command::Dis { input, output } | Command::Asm { input, output } = command {
-        clashes::check(slice::from_ref(input), slice::from_ref(output))?;
+        clashes::check_one(input, output)?;
     }
     match command {
         Command::Dis { input, output } => {

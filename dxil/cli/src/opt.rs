@@ -6,10 +6,10 @@ use anyhow::Result;
 use dxil::passes::{PASSES, Pass};
 use dxil::{Compiler, Options};
 
-use crate::files;
 use crate::input::Input;
 use crate::settings::Settings;
 use crate::trace::{self, Tracer};
+use crate::{clashes, files};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,6 +35,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     args.trace.check(&args.passes)?;
+    clashes::check_one(&args.input, &args.output)?;
     let mut compiler =
         Compiler::new(Options { keep_names: true, verify_each: true, ..args.settings.options() });
     let input = Input::read(&args.input, &args.settings)?;

@@ -132,7 +132,9 @@ fn wrong_usage_exits_with_two_and_writes_nothing() {
         "compile scale.ll --emit header --variable-name x;",
         "compile scale.ll --variable-name x",
         "asm scale.ll -o other/../scale.ll",
+        "compile - --out-dir build",
         "opt scale.ll --passes no-such-pass",
+        "opt scale.ll -o scale.ll",
     ] {
         folder.run(2, words);
     }

@@ -15,6 +15,11 @@ pub fn plan(args: &Args) -> Result<Vec<PathBuf>> {
         return Err(WrongUsage("`-o` names one file; for several inputs use `--out-dir`".into()).into());
     }
     if let Some(folder) = &args.out_dir {
+        if args.inputs.iter().any(|input| is_standard_stream(input)) {
+            return Err(
+                WrongUsage("standard input has no name to use in `--out-dir`; use `-o`".into()).into()
+            );
+        }
         std::fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
     }
     let outputs: Vec<_> = args.inputs.iter().map(|input| output_of(args, input)).collect();
