@@ -126,7 +126,7 @@ impl Diagnostic {
         write!(f, "error: {}", printable(self.message.chars()))?;
         let digits = self.location.as_ref().map_or(0, |location| location.line.ilog10() as usize + 1);
         let margin = " ".repeat(digits.max(2));
-        let name = file.unwrap_or("<input>");
+        let name = printable(file.unwrap_or("<input>").chars());
         match (&self.location, self.offset) {
             (Some(Location { line, column, before, after }), _) => {
                 let indent = " ".repeat(before.chars().count());
@@ -160,6 +160,11 @@ mod tests {
         for text in [" é x y", "\u{feff}\té x y\r\nz\r\n"] {
             assert_eq!(error_at(text, "x").in_file("a.ll").to_string(), expected);
         }
+    }
+
+    #[test]
+    fn a_files_name_cannot_drive_the_terminal() {
+        assert!(error_at("x", "x").in_file("a\x1b[2J\n.ll").to_string().contains("--> a [2J .ll:1:1"));
     }
 
     #[test]

@@ -42,7 +42,9 @@ impl<'a> Case<'a> {
     /// A comment names a pass or a target that does not exist.
     pub fn new(text: &'a str, pass: impl Into<Option<Pass>>) -> Result<Self, Error> {
         let own = pass.into();
-        let setting = |key| text.lines().find_map(|line| line.strip_prefix(key)).map(str::trim);
+        let setting = |key| {
+            text.trim_start_matches('\u{feff}').lines().find_map(|line| line.strip_prefix(key)).map(str::trim)
+        };
         let find = |name: &str| {
             let found = own.filter(|own| own.name == name).or_else(|| Pass::named(name));
             found.ok_or_else(|| Diagnostic::new(SourcePos::NONE, format!("there is no pass `{name}`")))

@@ -116,3 +116,9 @@ fn a_pass_that_breaks_the_module_is_named() {
     assert!(first.message.starts_with("the pass `drop-allocas` left ill-formed IR"), "{error}");
     assert_eq!(first.location.as_ref().map(|location| location.line), Some(9));
 }
+
+#[test]
+fn named_metadata_that_starts_with_a_digit_is_printed_as_a_name() {
+    let text = "!\\30a0 = !{}\n";
+    assert_eq!(Compiler::new(Options::default()).parse(text).unwrap().to_string(), text);
+}

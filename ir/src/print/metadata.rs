@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Write, from_fn};
 
-use super::names::{escaped, is_plain, quoted};
+use super::names::{metadata_name, quoted};
 use super::{Numbering, Printer, list};
 use crate::{BranchHint, Flags, Form, InstData, LoopHint, Md, MdData};
 
@@ -26,7 +26,7 @@ impl Printer<'_> {
         let mut out = String::new();
         for named in &self.module.metadata.named {
             named.nodes.iter().for_each(|&node| self.number_reachable(node));
-            let name = escaped(self.module.symbols[named.name].as_bytes(), is_plain);
+            let name = metadata_name(&self.module.symbols[named.name]);
             writeln!(out, "!{name} = {}", self.tuple(&named.nodes))?;
         }
         Ok(out)

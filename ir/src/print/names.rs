@@ -77,7 +77,7 @@ pub(super) fn local_names(module: &Module, body: &Body) -> HashMap<Value, Name> 
 }
 
 /// Whether `byte` can stand in a name without quotes.
-pub(super) fn is_plain(byte: u8) -> bool {
+fn is_plain(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || b"-._$".contains(&byte)
 }
 
@@ -87,6 +87,13 @@ pub(super) fn identifier(name: &str) -> impl Display {
     from_fn(move |f| if plain { f.write_str(name) } else { quoted(name.as_bytes()).fmt(f) })
 }
 
+/// `name`, which cannot be quoted. A first digit is escaped too, or it would read as a node's number.
+pub(super) fn metadata_name(name: &str) -> impl Display {
+    let digit = usize::from(name.starts_with(|first: char| first.is_ascii_digit()));
+    let (first, rest) = name.as_bytes().split_at(digit);
+    from_fn(move |f| write!(f, "{}{}", escaped(first, |_| false), escaped(rest, is_plain)))
+}
+
 /// `"bytes"`, with all but printable ASCII escaped.
 pub(super) fn quoted(bytes: &[u8]) -> impl Display {
     let is_printable = |byte| matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\';
@@ -94,7 +101,7 @@ pub(super) fn quoted(bytes: &[u8]) -> impl Display {
 }
 
 /// `bytes`, with `\XX` for each that `keep` turns down.
-pub(super) fn escaped(bytes: &[u8], keep: impl Fn(u8) -> bool) -> impl Display {
+fn escaped(bytes: &[u8], keep: impl Fn(u8) -> bool) -> impl Display {
     from_fn(move |f| {
         let mut write =
             |byte| if keep(byte) { f.write_char(byte as char) } else { write!(f, "\\{byte:02X}") };
