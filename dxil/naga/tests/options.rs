@@ -162,6 +162,7 @@ fn a_refusal_points_at_its_line() {
             (2, 14),
             "`exp2`",
         ),
+        ("@fragment fn f(@location(31) a: f32) {\n  discard;\n}", (2, 3), "`@location(31)` is past 30"),
     ];
     for (text, place, message) in cases {
         let error = compile(text, &Options::default()).unwrap_err();

@@ -6,7 +6,7 @@
 use std::cell::Cell;
 
 use dxil_ir::builder::{Interpolation, Output, Scalar, Semantic, Val, Varying};
-use dxil_ir::{BinOp, Flags, IntPredicate, Intrinsic};
+use dxil_ir::{BinOp, Diagnostic, Flags, IntPredicate, Intrinsic, SourcePos};
 use naga::valid::FunctionInfo;
 use naga::{
     Binding, BuiltIn, ConservativeDepth, EarlyDepthTest, EntryPoint, Handle, Sampling, ShaderStage, TypeInner,
@@ -17,6 +17,8 @@ use super::types::scalar;
 
 /// The semantic of a `@location`, which is what wgpu names in its input layouts.
 const LOCATION: &str = "LOC";
+/// A signature has 32 rows, and the position takes one.
+const LAST_LOCATION: u32 = 30;
 
 /// A parameter or result, or a member of one, that has a binding.
 #[derive(Clone, Copy)]
@@ -231,6 +233,12 @@ impl<'a> Signature<'a> {
             true => Semantic::Target(blend_src.unwrap_or(*location)),
             false => Semantic::User(LOCATION, *location),
         };
+        if self.free_row.is_some() && *location > LAST_LOCATION {
+            t.b.fail(Diagnostic::new(
+                SourcePos::NONE,
+                format!("`@location({location})` is past {LAST_LOCATION}, the last between two stages"),
+            ));
+        }
         let row = self.row(Some(location.saturating_add(1)));
         let interpolation =
             row.map_or(Interpolation::Automatic, |_| interpolation_mode(*interpolation, *sampling));
