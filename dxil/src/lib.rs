@@ -32,6 +32,7 @@ pub mod validate;
 pub use dxil_container as container;
 pub use dxil_ir as ir;
 #[cfg(feature = "parser")]
+#[doc(hidden)] // Users have `Compiler::parse`, which also repairs what clang gets wrong.
 pub use dxil_parser as parser;
 pub use dxil_passes as passes;
 

@@ -14,6 +14,7 @@ pub mod builder;
 mod cursor;
 mod diagnostic;
 mod fold;
+pub mod limits;
 mod module;
 mod ops;
 mod print;
@@ -25,7 +26,6 @@ pub use cursor::Cursor;
 pub use diagnostic::{Diagnostic, Result, SourcePos};
 pub use module::*;
 pub use ops::*;
+#[doc(hidden)] // One copy of sorting serves all of this project's crates.
 pub use sorting::{sort_by_pair, sort_unique};
 pub use verify::verify;
-
-pub mod limits;

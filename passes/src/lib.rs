@@ -1,7 +1,7 @@
 //! The passes that optimise LLVM IR and lower it to DXIL, and the [`Pipeline`] that orders them.
 //!
-//! A pass is a plain function in a file of its own, in the folder of its stage. [`analysis`] and [`rewrite`]
-//! hold what passes share, and are there for your own passes too.
+//! A pass is a plain function in a file of its own, in the folder of its stage. For your own passes,
+//! [`analysis`] has addresses and loops, [`rewrite`] has walks, and `dxil_ir`'s cursor makes the edits.
 
 pub mod analysis;
 mod interface;
@@ -12,6 +12,7 @@ mod optimize;
 mod pipeline;
 mod resources;
 pub mod rewrite;
+#[doc(hidden)] // The validator and the container's writer share it. Users have `dxil::reflect`.
 pub mod shader;
 
 pub use pipeline::{Context, OptLevel, PASSES, Pass, Pipeline};

@@ -95,6 +95,7 @@ pub struct ResourceBinding {
 /// A part of a container.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
 pub struct PartSummary {
     /// Its four characters.
     pub name: String,

@@ -73,7 +73,7 @@ impl Builder {
         self.start(ends.exit);
     }
 
-    /// Runs `body` for each unsigned integer from `first`, by `step`, that is below `end`.
+    /// Runs `body` for each unsigned integer from `first`, by `step`, that is below `end`. No step may wrap around.
     ///
     /// ```
     /// # use dxil_ir::builder::Builder;
