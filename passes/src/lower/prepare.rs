@@ -11,7 +11,7 @@
 
 use dxil_ir::{
     Attributes, CastOp, ConstKind, Cursor, DxOp, DxType, Flags, Global, GlobalId, Inst, IntPredicate,
-    Intrinsic, Module, Op, Result, Type, Value,
+    Intrinsic, Module, Op, Result, Type, TypeData, Value,
 };
 
 use crate::Context;
@@ -150,6 +150,11 @@ fn is_out_of_bounds(cursor: &Cursor<'_>, pointer: Value) -> bool {
         }
         _ => return false,
     };
+    // A library's unbounded array of resources is declared with no length.
+    let types = &cursor.module.types;
+    if matches!(types[array], TypeData::Array(element, 0) if matches!(types[element], TypeData::Struct(_))) {
+        return false;
+    }
     index
         .and_then(|index| cursor.as_u32(index))
         .zip(cursor.module.types.member_count(array))
