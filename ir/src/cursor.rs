@@ -2,7 +2,7 @@
 
 use crate::{
     Align, BinOp, Block, Body, CastOp, ConstKind, DxOp, Flags, FloatPredicate, GlobalId, Inst, InstData,
-    IntPredicate, Intrinsic, Module, Op, SourcePos, Type, Value, Values,
+    IntPredicate, Intrinsic, Local, Module, Op, SourcePos, Type, Value, Values,
 };
 
 #[derive(Clone, Copy, Debug)]
@@ -318,7 +318,7 @@ impl Cursor<'_> {
 
     /// A local variable of type `ty`, declared at the start of the function.
     pub fn alloca(&mut self, ty: Type) -> Value {
-        let op = Op::Alloca(ty, self.natural_align(ty));
+        let op = Op::Alloca(Local::new(ty, self.natural_align(ty)));
         self.excursion(|cursor| cursor.at_entry().insert(op, Type::PTR, Flags::empty(), &[]).into())
     }
 

@@ -110,7 +110,7 @@ fn count(module: &Module) -> Counts {
         match op {
             Op::Dx(BufferLoad | BufferStore | RawBufferLoad | RawBufferStore) => buffers += 1,
             Op::Dx(CBufferLoad | CBufferLoadLegacy) => cbuffers += 1,
-            Op::Alloca(ty, _) => local_bytes += module.types.size(ty),
+            Op::Alloca(local) => local_bytes += module.types.size(local.ty()),
             _ => {}
         }
     }

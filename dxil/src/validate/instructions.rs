@@ -41,7 +41,7 @@ impl FunctionValidator<'_, '_> {
             Op::Binary(BinOp::SDiv | BinOp::UDiv) if self.bits(args[1]) == Some(0) => {
                 refuse!("this divides by a constant zero")
             }
-            Op::Alloca(contents, _) => self.shader.memory_type(contents)?,
+            Op::Alloca(local) => self.shader.memory_type(local.ty())?,
             Op::Load(_) => self.shader.memory_type(ty)?,
             Op::Store(_) => self.shader.memory_type(self.type_of(args[0]))?,
             Op::Gep(stride) => self.address(stride, args, ty)?,

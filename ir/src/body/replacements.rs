@@ -41,6 +41,7 @@ impl Replacements {
     #[inline]
     pub(super) fn resolve(&self, mut value: Value) -> Value {
         while let Some(next) = self.next(value) {
+            std::hint::cold_path();
             value = next;
         }
         value

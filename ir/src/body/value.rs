@@ -35,27 +35,30 @@ pub enum ValueKind {
 }
 
 const TAG_SHIFT: u32 = 30;
+const CONSTANTS: u32 = 1 << TAG_SHIFT;
+const PARAMS: u32 = 2 << TAG_SHIFT;
+const BLOCKS: u32 = 3 << TAG_SHIFT;
 
 impl Value {
     /// `i1 false`
-    pub const FALSE: Self = Self(1 << TAG_SHIFT | Const::FALSE.0);
+    pub const FALSE: Self = Self(CONSTANTS | Const::FALSE.0);
     /// `i1 true`
-    pub const TRUE: Self = Self(1 << TAG_SHIFT | Const::TRUE.0);
+    pub const TRUE: Self = Self(CONSTANTS | Const::TRUE.0);
 
     /// The function's parameter at `index`.
     pub fn param(index: u32) -> Self {
-        Self(2 << TAG_SHIFT | index)
+        Self(PARAMS | index)
     }
 
     /// What it names.
     #[inline]
     pub fn kind(self) -> ValueKind {
-        let index = self.0 & ((1 << TAG_SHIFT) - 1);
-        match self.0 >> TAG_SHIFT {
-            0 => ValueKind::Inst(Inst(index)),
-            1 => ValueKind::Const(Const(index)),
-            2 => ValueKind::Param(index),
-            _ => ValueKind::Block(Block(index)),
+        // Ranges become comparisons, the commonest first. Matching the tag would jump through a table.
+        match self.0 {
+            ..CONSTANTS => ValueKind::Inst(Inst(self.0)),
+            CONSTANTS..PARAMS => ValueKind::Const(Const(self.0 - CONSTANTS)),
+            PARAMS..BLOCKS => ValueKind::Param(self.0 - PARAMS),
+            BLOCKS.. => ValueKind::Block(Block(self.0 - BLOCKS)),
         }
     }
 
@@ -69,19 +72,19 @@ impl Value {
     /// The instruction that it names.
     #[inline]
     pub fn as_inst(self) -> Option<Inst> {
-        if let ValueKind::Inst(inst) = self.kind() { Some(inst) } else { None }
+        (self.0 < CONSTANTS).then_some(Inst(self.0))
     }
 
     /// The constant that it names.
     #[inline]
     pub fn as_const(self) -> Option<Const> {
-        if let ValueKind::Const(constant) = self.kind() { Some(constant) } else { None }
+        Some(Const(self.0.wrapping_sub(CONSTANTS))).filter(|constant| constant.0 < CONSTANTS)
     }
 
     /// The block that it names.
     #[inline]
     pub fn as_block(self) -> Option<Block> {
-        if let ValueKind::Block(block) = self.kind() { Some(block) } else { None }
+        self.0.checked_sub(BLOCKS).map(Block)
     }
 }
 
@@ -95,14 +98,14 @@ impl From<Inst> for Value {
 impl From<Const> for Value {
     #[inline]
     fn from(constant: Const) -> Self {
-        Self(1 << TAG_SHIFT | constant.0)
+        Self(CONSTANTS | constant.0)
     }
 }
 
 impl From<Block> for Value {
     #[inline]
     fn from(block: Block) -> Self {
-        Self(3 << TAG_SHIFT | block.0)
+        Self(BLOCKS | block.0)
     }
 }
 

@@ -11,7 +11,7 @@ macro_rules! dx_ops {
         [$stages:expr] ($($param:ident: $ty:ident $(= $marker:tt)?),*) -> $result:ident;)*) => {
         /// A DXIL operation: a call to `dx.op.*`. Its discriminant is its opcode.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[repr(u16)]
+        #[repr(u32)]
         pub enum DxOp {
             $(#[doc = concat!("`dx.op.", stringify!($class), "(", $code, $(", ", stringify!($param),)* ")`")]
             $name = $code,)*

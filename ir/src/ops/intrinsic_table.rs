@@ -11,6 +11,7 @@ macro_rules! intrinsics {
         $(=> $op:ident $($extra:literal)*)?;)*) => {
         /// An `llvm.*` intrinsic.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[repr(u32)]
         pub enum Intrinsic {
             $(#[doc = concat!("`llvm.", $name, "`")] $variant,)*
         }

@@ -18,6 +18,7 @@ use crate::{FuncId, Type};
 ///
 /// A call, intrinsic or DXIL operation may have one more operand, last and of type `token`: its
 /// `"convergencectrl"` bundle. [`Body::call_args`](crate::Body::call_args) leaves it out.
+// Each variant has one 32-bit field at most, so that an `Op` travels in two registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
     /// `a, b`
@@ -44,8 +45,8 @@ pub enum Op {
     ExtractValue,
     /// `aggregate, member, constant i32 indices…`
     InsertValue,
-    /// No operands. A local variable of this type; readers make `alloca T, i32 n` an array.
-    Alloca(Type, Align),
+    /// No operands. Readers make `alloca T, i32 n` an array.
+    Alloca(Local),
     /// `pointer`
     Load(Align),
     /// `value, pointer`
@@ -116,6 +117,7 @@ bitflags::bitflags! {
 
 keywords! {
     /// An arithmetic or bitwise operation on two values of one type.
+    #[repr(u32)]
     pub enum BinOp {
         Add = "add",
         Sub = "sub",
@@ -162,6 +164,7 @@ impl BinOp {
 
 keywords! {
     /// A conversion, numbered as in bitcode.
+    #[repr(u32)]
     pub enum CastOp {
         Trunc = "trunc",
         ZExt = "zext",
@@ -181,6 +184,7 @@ keywords! {
 
 keywords! {
     /// A comparison of integers, numbered as in bitcode less 32.
+    #[repr(u32)]
     pub enum IntPredicate {
         Eq = "eq",
         Ne = "ne",
@@ -216,6 +220,7 @@ impl IntPredicate {
 
 keywords! {
     /// A comparison of floats, numbered as in bitcode: bits for equal, greater, less and unordered.
+    #[repr(u32)]
     pub enum FloatPredicate {
         False = "false",
         Oeq = "oeq",
@@ -245,6 +250,7 @@ impl FloatPredicate {
 
 keywords! {
     /// What an `atomicrmw` does, numbered as in bitcode.
+    #[repr(u32)]
     pub enum RmwOp {
         Xchg = "xchg",
         Add = "add",

@@ -1,5 +1,7 @@
 //! What refines an instruction without changing its opcode: flags, hints and alignment.
 
+use crate::Type;
+
 bitflags::bitflags! {
     /// An instruction's flags. Those that are keywords are spelt as their name in lower case.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -51,7 +53,7 @@ impl Flags {
 
 /// An alignment: a power of two, or unstated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Align(u8);
+pub struct Align(u32);
 
 impl Align {
     /// No alignment is stated.
@@ -59,7 +61,7 @@ impl Align {
 
     /// The largest power of two that divides `bytes`. Zero is [`NONE`](Self::NONE).
     pub fn new(bytes: u64) -> Self {
-        if bytes == 0 { Self::NONE } else { Self(bytes.trailing_zeros().min(29) as u8 + 1) }
+        if bytes == 0 { Self::NONE } else { Self(bytes.trailing_zeros().min(29) + 1) }
     }
 
     /// The alignment in bytes, if one is stated.
@@ -68,8 +70,34 @@ impl Align {
     }
 
     /// The logarithm plus one, or zero: how bitcode holds it.
-    pub fn encoded(self) -> u8 {
+    pub fn encoded(self) -> u32 {
         self.0
+    }
+}
+
+/// The type and alignment of a local variable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Local(u32);
+
+impl Local {
+    const ALIGN_BITS: u32 = 5;
+
+    /// A variable that holds a `ty`.
+    #[inline]
+    pub const fn new(ty: Type, align: Align) -> Self {
+        assert!(ty.0.leading_zeros() >= Self::ALIGN_BITS, "the module has too many types");
+        Self(ty.0 << Self::ALIGN_BITS | align.0)
+    }
+
+    /// What it holds.
+    #[inline]
+    pub fn ty(self) -> Type {
+        Type(self.0 >> Self::ALIGN_BITS)
+    }
+
+    /// Its alignment.
+    pub fn align(self) -> Align {
+        Align(self.0 % (1 << Self::ALIGN_BITS))
     }
 }
 

@@ -165,7 +165,7 @@ impl Locals<'_> {
             Op::ICmp(predicate) => write!(out, " {predicate} {}", mixed(1)),
             Op::FCmp(predicate) => write!(out, " {predicate} {}", mixed(1)),
             Op::Cast(_) => write!(out, " {operands} to {ty}"),
-            Op::Alloca(local, align) => write!(out, " {}{}", self.spell.ty(local), alignment(align)),
+            Op::Alloca(local) => write!(out, " {}{}", self.spell.ty(local.ty()), alignment(local.align())),
             Op::Load(align) => write!(out, " {ty}, {operands}{}", alignment(align)),
             Op::Store(align) => write!(out, " {operands}{}", alignment(align)),
             Op::Gep(element) => write!(out, " {}, {operands}", self.spell.ty(element)),

@@ -53,7 +53,9 @@ impl Verifier<'_> {
             (Op::InsertValue, &[aggregate, member, _, ..]) => {
                 aggregate == result && self.member_at(aggregate, &args[2..])? == member
             }
-            (Op::Alloca(ty, _), []) => self.variable_type(ty).map(|()| self.points_at(result, ty))?,
+            (Op::Alloca(local), []) => {
+                self.variable_type(local.ty()).map(|()| self.points_at(result, local.ty()))?
+            }
             (Op::Load(_), &[pointer]) => !has_no_result && self.points_at(pointer, result),
             (Op::Store(_), &[value, pointer]) => has_no_result && self.points_at(pointer, value),
             (Op::Gep(source), &[base, ref indices @ ..]) => {
@@ -252,7 +254,7 @@ fn rule(op: Op) -> String {
         }
         Op::ExtractValue => ("extractvalue", "takes an aggregate and indices, and gives that member"),
         Op::InsertValue => ("insertvalue", "takes an aggregate, a value of the member's type, and indices"),
-        Op::Alloca(..) => ("alloca", "gives a pointer to its variable"),
+        Op::Alloca(_) => ("alloca", "gives a pointer to its variable"),
         Op::Load(_) => ("load", "takes a pointer to the value that it gives"),
         Op::Store(_) => ("store", "takes a value and a pointer to it"),
         Op::Gep(_) => ("getelementptr", "takes a pointer and integers, and gives a pointer to that element"),

@@ -4,7 +4,7 @@
 //! quarter of a megabyte of code, which no instruction cache holds.
 
 use dxil_ir::{
-    Align, Attributes, BinOp, CastOp, Flags, FloatPredicate, IntPredicate, Linkage, Op, RmwOp, Type,
+    Align, Attributes, BinOp, CastOp, Flags, FloatPredicate, IntPredicate, Linkage, Local, Op, RmwOp, Type,
 };
 
 use super::{Lexer, Literal, Qualifier, Token, opcode, phrase, run, scan};
@@ -160,7 +160,7 @@ static KEYWORDS: &[(&str, Meaning)] = table! {
     "icmp" => Meaning::Opcode(Op::ICmp(IntPredicate::Eq)),
     "fcmp" => Meaning::Opcode(Op::FCmp(FloatPredicate::False)),
     "atomicrmw" => Meaning::Opcode(Op::AtomicRmw(RmwOp::Xchg)),
-    "alloca" => Meaning::Opcode(Op::Alloca(Type::VOID, Align::NONE)),
+    "alloca" => Meaning::Opcode(Op::Alloca(Local::new(Type::VOID, Align::NONE))),
     "load" => Meaning::Opcode(Op::Load(Align::NONE)),
     "store" => Meaning::Opcode(Op::Store(Align::NONE)),
     "getelementptr" => Meaning::Opcode(Op::Gep(Type::VOID)),

@@ -1,7 +1,7 @@
 //! Opcodes, each with the flags and the predicate that follow it.
 
 use cranelift_entity::EntityRef;
-use dxil_ir::{Align, Flags, FloatPredicate, FuncId, IntPredicate, Op, RmwOp, Type};
+use dxil_ir::{Align, Flags, FloatPredicate, FuncId, IntPredicate, Local, Op, RmwOp, Type};
 
 use super::keyword::{self, Meaning};
 use super::{Cursor, Lexer, Opcode, Token};
@@ -19,7 +19,7 @@ pub(super) fn at(cursor: &mut Cursor<'_>) -> Option<Op> {
         rest if rest.starts_with(b"store ") => (Op::Store(Align::NONE), 5),
         rest if rest.starts_with(b"call ") => (call(), 4),
         rest if rest.starts_with(b"tail call ") => (call(), 9),
-        rest if rest.starts_with(b"alloca ") => (Op::Alloca(Type::VOID, Align::NONE), 6),
+        rest if rest.starts_with(b"alloca ") => (Op::Alloca(Local::new(Type::VOID, Align::NONE)), 6),
         _ => return if let Meaning::Opcode(op) = keyword::meaning(cursor.word())? { Some(op) } else { None },
     };
     cursor.advance(len);
@@ -37,7 +37,7 @@ pub(super) fn token(lex: &mut Lexer<'_>, op: Op) -> Token {
     match op {
         Op::Binary(_) | Op::ICmp(_) | Op::FCmp(_) => Token::Binary(opcode),
         Op::Cast(_) => Token::Cast(opcode),
-        Op::Alloca(..) | Op::Load(_) | Op::Gep(_) => Token::Memory(opcode),
+        Op::Alloca(_) | Op::Load(_) | Op::Gep(_) => Token::Memory(opcode),
         Op::ExtractValue | Op::InsertValue => Token::Member(opcode),
         Op::Unreachable => Token::Bare(opcode),
         Op::Ret if Cursor::attempt(lex, |cursor| cursor.spaced().expect(b"void")).is_some() => {

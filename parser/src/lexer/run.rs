@@ -9,7 +9,7 @@ use super::{Cursor, Lexer, Line, Literal, Name, Shared, Span, Token, opcode};
 
 /// Says which of the [`Parts`] in [`Shared`] belong to a token.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Run(pub(super) bool);
+pub(crate) struct Run(pub(super) usize);
 
 /// Operands, with either the `, align` after them or the lines that they belong to.
 #[derive(Debug)]

@@ -67,8 +67,8 @@ impl Shared {
     /// Makes a run of what `scan` reads, if that succeeds.
     #[inline(always)]
     pub(super) fn new_run(&self, scan: impl FnOnce(&mut Parts) -> Option<()>) -> Option<Run> {
-        let run = Run(!self.latest.get().0);
-        let parts = &mut *self.runs[usize::from(run.0)].borrow_mut();
+        let run = Run(self.latest.get().0 ^ 1);
+        let parts = &mut *self.runs[run.0].borrow_mut();
         parts.operands.clear();
         parts.lines.clear();
         scan(parts)?;
@@ -78,6 +78,6 @@ impl Shared {
 
     #[inline]
     pub fn parts(&self, run: Run) -> Ref<'_, Parts> {
-        self.runs[usize::from(run.0)].borrow()
+        self.runs[run.0].borrow()
     }
 }

@@ -1,6 +1,6 @@
 //! Instructions other than calls. Their operands are on the stack; here they get their result types.
 
-use dxil_ir::{AddressSpace, Align, Op, Result, Type, Value, bail};
+use dxil_ir::{AddressSpace, Align, Local, Op, Result, Type, Value, bail};
 
 use super::{List, Reader, Untyped, pos};
 use crate::lexer::{Instruction, Line, Name, Opcode, Run, RunOperand, Simple};
@@ -30,7 +30,7 @@ impl Reader<'_> {
             (Op::Binary(_) | Op::ICmp(_) | Op::FCmp(_), _) => self.binary(at, opcode, None),
             (Op::Cast(_) | Op::Phi, _) => self.emit(at, opcode, ty),
             (Op::Ret, _) if operands.is_empty() => self.emit(at, opcode, ty),
-            (Op::Alloca(..) | Op::Load(_) | Op::Gep(_), _) => self.memory(at, opcode, ty, align),
+            (Op::Alloca(_) | Op::Load(_) | Op::Gep(_), _) => self.memory(at, opcode, ty, align),
             (Op::ExtractValue, _) => self.member(at, opcode, 1),
             (_, Some(&[RunOperand { at: name_at, value: Simple::Global(name), .. }, ref token @ ..])) => {
                 self.push_operands(token)?;
@@ -97,9 +97,9 @@ impl Reader<'_> {
         let (op, ty) = match (opcode.op, self.operands.len()) {
             (Op::Load(_), 1) => (Op::Load(align), ty),
             (Op::Gep(_), 1..) => (Op::Gep(ty), self.address_type(at, ty, 0)?),
-            (Op::Alloca(..), 0 | 1) => {
+            (Op::Alloca(_), 0 | 1) => {
                 let local = self.local_variable_type(at, ty)?;
-                (Op::Alloca(local, align), self.pointer_to(at, local)?)
+                (Op::Alloca(Local::new(local, align)), self.pointer_to(at, local)?)
             }
             (_, count) => return self.wrong_operand_count(at, count),
         };

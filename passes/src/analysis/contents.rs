@@ -73,7 +73,7 @@ pub(crate) fn holds_resource(types: &Types, ty: Type) -> bool {
 /// The type of the local or global variable whose address `root` is.
 pub(crate) fn variable_type(cursor: &Cursor<'_>, root: Value) -> Option<Type> {
     match cursor.def(root) {
-        Some((_, Op::Alloca(ty, _))) => Some(ty),
+        Some((_, Op::Alloca(local))) => Some(local.ty()),
         _ => cursor.as_global(root).map(|global| cursor.module.globals[global].ty),
     }
 }

@@ -122,15 +122,15 @@ fn fixed_variables(module: &Module, body: &Body) -> Vec<bool> {
     let entry = body.layout.entry();
     for inst in body.layout.insts().take_while(|_| body.may_have(Kinds::VARIABLE)) {
         let (data, args) = (&body[inst], body.stored_args(inst));
-        is_fixed[inst.index()] = matches!(data.op, Op::Alloca(..)) && body.layout.block_of(inst) == entry;
+        is_fixed[inst.index()] = matches!(data.op, Op::Alloca(_)) && body.layout.block_of(inst) == entry;
         for (position, variable) in
             args.iter().enumerate().filter_map(|(position, arg)| Some((position, arg.as_inst()?)))
         {
-            let Op::Alloca(ty, _) = body[variable].op else { continue };
+            let Op::Alloca(local) = body[variable].op else { continue };
             is_fixed[variable.index()] &= match data.op {
-                Op::Load(_) => data.ty == ty && is_set[variable.index()],
+                Op::Load(_) => data.ty == local.ty() && is_set[variable.index()],
                 Op::Store(_) if position == 1 && body.layout.block_of(inst) == entry => {
-                    body.type_of(module, args[0]) == ty
+                    body.type_of(module, args[0]) == local.ty()
                         && !std::mem::replace(&mut is_set[variable.index()], true)
                 }
                 _ => false,
@@ -257,7 +257,7 @@ impl<'s> Copier<'s, '_> {
         let is_fixed =
             |value: Value| value.as_inst().is_some_and(|variable| frame.source.is_fixed[variable.index()]);
         match (data.op, stored) {
-            (Op::Alloca(..), _) if is_fixed(inst.into()) => return None,
+            (Op::Alloca(_), _) if is_fixed(inst.into()) => return None,
             (Op::Store(_), &[value, variable]) if is_fixed(variable) => {
                 return self.alias(frame, variable, value);
             }
@@ -280,7 +280,7 @@ impl<'s> Copier<'s, '_> {
                 return None;
             }
             (Op::Intrinsic(Intrinsic::ConvergenceEntry), Some(token)) => token,
-            (Op::Alloca(..), _) => self.cursor.excursion(|cursor| copy_inst(cursor.at_entry(), data, args)),
+            (Op::Alloca(_), _) => self.cursor.excursion(|cursor| copy_inst(cursor.at_entry(), data, args)),
             _ => copy_inst(&mut self.cursor, data, args),
         };
         self.record(frame, inst.into(), copy);

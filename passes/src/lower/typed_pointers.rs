@@ -120,7 +120,7 @@ fn type_instruction(cursor: &mut Cursor<'_>, inst: Inst) -> Result<()> {
     }
     if is_opaque(cursor.module, data.ty) {
         let pointee = match data.op {
-            Op::Alloca(ty, _) => ty,
+            Op::Alloca(local) => local.ty(),
             Op::Gep(over) => {
                 indexed_type(cursor.module, over, cursor.body.operands(inst).map(Value::as_const))
             }

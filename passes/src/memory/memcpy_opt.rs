@@ -55,7 +55,7 @@ fn survey(cursor: &Cursor<'_>) -> HashMap<Value, Uses> {
             cursor.body.operands(inst).filter(|&arg| cursor.module.types.is_pointer(cursor.ty(arg)))
         {
             let Address { root, offset } = Address::of(cursor, pointer);
-            let Some((_, Op::Alloca(..))) = cursor.def(root) else { continue };
+            let Some((_, Op::Alloca(_))) = cursor.def(root) else { continue };
             let uses = all.entry(root).or_default();
             uses.is_indexed |= offset.known().is_none();
             match cursor.body[inst].op {
@@ -79,11 +79,12 @@ fn elide(
 ) -> Option<()> {
     cursor.body.layout.block_of(copy_in)?;
     let [temporary, variable, length] = [0, 1, 2].map(|index| cursor.body.arg(copy_in, index));
-    let (Some((declaration, Op::Alloca(ty, _))), source) =
+    let (Some((declaration, Op::Alloca(local))), source) =
         (cursor.def(temporary), Address::of(cursor, variable))
     else {
         return None;
     };
+    let ty = local.ty();
     let (inner, outer) = (all.get(&temporary)?, all.get(&source.root).filter(|_| source.root != temporary)?);
     let is_whole = cursor.bits(length) == Some(cursor.module.types.size(ty).into());
     let start = source

@@ -106,8 +106,8 @@ impl<'a> Thread<'a> {
                 }
                 Op::Unreachable => bail!("the shader reaches `unreachable`"),
                 Op::Call(callee) => self.call(machine, callee, std::mem::take(&mut args))?,
-                Op::Alloca(ty, _) => {
-                    let pointer = frame.allocate(machine, ty)?;
+                Op::Alloca(local) => {
+                    let pointer = frame.allocate(machine, local.ty())?;
                     self.finish(pointer.pack().alone());
                 }
                 Op::Dx(op) if is_meeting(op) => {

@@ -35,7 +35,7 @@ fn pointer_to(cursor: &mut Cursor<'_>, ty: Type) -> Type {
 
 fn local(cursor: &mut Cursor<'_>, ty: Type) -> Value {
     let pointer = pointer_to(cursor, ty);
-    put(cursor, Op::Alloca(ty, Align::NONE), pointer, &[])
+    put(cursor, Op::Alloca(Local::new(ty, Align::NONE)), pointer, &[])
 }
 
 fn some_type(cursor: &mut Cursor<'_>, rng: &mut Rng) -> Option<Type> {

@@ -186,13 +186,14 @@ impl BodyReader<'_> {
         let pointer = module.types.pointer(Some(contents), AddressSpace::PRIVATE);
         let align = align(options & 0x1f, record)?;
         let array = match module.constants.bits(len).and_then(|len| u32::try_from(len).ok()) {
-            Some(1) => return Ok(InstData::new(Op::Alloca(contents, align), pointer)),
+            Some(1) => return Ok(InstData::new(Op::Alloca(Local::new(contents, align)), pointer)),
             Some(len) => module.types.array(contents, len),
             None => return Err(record.error("has an impossible length")),
         };
         // The IR has no length, so this becomes an array and the address of its first element.
         let (whole, zero) = (module.types.pointer(Some(array), AddressSpace::PRIVATE), module.i32(0).into());
-        let variable = self.place(InstData::new(Op::Alloca(array, align), whole), None, &[], record)?;
+        let variable =
+            self.place(InstData::new(Op::Alloca(Local::new(array, align)), whole), None, &[], record)?;
         args.extend([variable.into(), zero, zero]);
         Ok(InstData::new(Op::Gep(array), pointer))
     }

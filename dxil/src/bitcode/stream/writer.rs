@@ -1,5 +1,7 @@
 //! Writes a bit stream.
 
+use std::hint::cold_path;
+
 use super::*;
 
 /// The width of what starts an entry in every block that we write. It leaves room for four abbreviations.
@@ -183,6 +185,7 @@ impl<'a> StreamWriter<'a> {
     fn vbr(&mut self, value: u64, width: u32) {
         let more = 1 << (width - 1);
         if value >= more << (width - 1) {
+            cold_path();
             return self.long_vbr(value, width);
         }
         // Whether a value takes one chunk or two cannot be predicted, so this does not branch on it.
@@ -210,6 +213,7 @@ impl<'a> StreamWriter<'a> {
         self.pending |= value << used;
         self.pending_bits = used + width;
         if self.pending_bits >= 64 {
+            cold_path();
             self.spill(value.unbounded_shr(64 - used));
         }
     }

@@ -197,11 +197,11 @@ impl<'a> BodyWriter<'_, 'a> {
                 self.push(indices.map(|index| index as u64));
                 code
             }
-            Op::Alloca(contents, align) => {
+            Op::Alloca(local) => {
                 let one = self.writer.ids.one.expect("numbering has seen every alloca");
-                let align = u64::from(align.encoded()) | inst::ALLOCA_EXPLICIT_TYPE;
+                let align = u64::from(local.align().encoded()) | inst::ALLOCA_EXPLICIT_TYPE;
                 self.push([
-                    self.type_id(contents),
+                    self.type_id(local.ty()),
                     self.type_id(Type::I32),
                     self.locals.id(one.into()).into(),
                     align,

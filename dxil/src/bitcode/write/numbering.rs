@@ -198,9 +198,9 @@ impl Numbering {
             Op::ExtractValue => args = &args[..1],
             Op::InsertValue => args = &args[..2],
             Op::Gep(ty) => self.add_type(&module.types, ty)?,
-            Op::Alloca(ty, _) => {
+            Op::Alloca(local) => {
                 let one = *self.one.insert(module.i32(1));
-                self.add_type(&module.types, ty)?;
+                self.add_type(&module.types, local.ty())?;
                 self.add_constant(module, one)?;
             }
             Op::Dx(op) => {

@@ -13,7 +13,8 @@ type Field = (i64, Type);
 /// Requires that the address of `root` does not escape. An index is taken to stay in the field that it
 /// indexes, as the source language promises; pointer arithmetic promises nothing, and keeps the struct whole.
 pub(super) fn separate(cursor: &mut Cursor<'_>, root: Value, accesses: &[Access]) -> Option<bool> {
-    let Some((_, Op::Alloca(ty, _))) = cursor.def(root) else { return None };
+    let Some((_, Op::Alloca(local))) = cursor.def(root) else { return None };
+    let ty = local.ty();
     let TypeData::Struct(_) = cursor.module.types[ty] else { return None };
     let mut places = Vec::with_capacity(accesses.len());
     for access in accesses {
@@ -68,7 +69,7 @@ fn anchor(cursor: &Cursor<'_>, inst: Inst) -> Option<(i64, bool)> {
         }
         pointer = args[0];
     }
-    matches!(cursor.def(pointer), Some((_, Op::Alloca(..)))).then_some((anchor, is_indexed))
+    matches!(cursor.def(pointer), Some((_, Op::Alloca(_)))).then_some((anchor, is_indexed))
 }
 
 fn field_at(types: &Types, mut ty: Type, offset: i64) -> Field {

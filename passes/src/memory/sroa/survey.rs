@@ -88,7 +88,7 @@ impl<'a> Survey<'a> {
                     self.note_escape(cursor, arg(0));
                 }
             }
-            op if (derives(op) || matches!(op, Op::Alloca(..))) && is_pointer(inst.into()) => {
+            op if (derives(op) || matches!(op, Op::Alloca(_))) && is_pointer(inst.into()) => {
                 self.note_scaffolding(cursor, inst, inst.into());
             }
             Op::Intrinsic(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd) => {
@@ -128,7 +128,7 @@ impl<'a> Survey<'a> {
     fn variable(&mut self, cursor: &Cursor<'_>, root: Value) -> Option<u32> {
         let module = &*cursor.module;
         let (known, ty, global) = match cursor.def(root) {
-            Some((inst, Op::Alloca(ty, _))) => (&mut self.locals[inst], ty, None),
+            Some((inst, Op::Alloca(local))) => (&mut self.locals[inst], local.ty(), None),
             _ => cursor.as_global(root).map(|id| (&mut self.globals[id], module.globals[id].ty, Some(id)))?,
         };
         if *known == 0 && (self.wanted)(module, ty) && global.is_none_or(|id| (self.owns)(module, id)) {
