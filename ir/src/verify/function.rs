@@ -87,7 +87,10 @@ impl Verifier<'_> {
                 ValueKind::Inst(definition) if op == Op::Phi => {
                     sweep.incoming(definition, args.get(index + 1))?
                 }
-                ValueKind::Inst(definition) => sweep.operand(definition, block)?,
+                ValueKind::Inst(definition) => {
+                    let is_call = matches!(op, Op::Call(_) | Op::Intrinsic(_) | Op::Dx(_));
+                    sweep.operand(definition, block, is_call && index + 1 == args.len())?
+                }
                 ValueKind::Const(constant) => self.constant(constant)?,
                 ValueKind::Param(index) => match body.params.get(index as usize) {
                     Some(&ty) => ty,
@@ -136,9 +139,11 @@ impl Verifier<'_> {
 
 impl Sweep<'_> {
     /// The type of `definition`, which an instruction of `block` uses, but which is no earlier value of `block`.
-    fn operand(&self, definition: Inst, block: Block) -> Result<Type> {
+    fn operand(&self, definition: Inst, block: Block, ends_call: bool) -> Result<Type> {
         let home = self.home(definition)?;
-        self.available(definition, block, home != block && self.dominates(home, block))
+        // A convergence token only names a loop, and has no value that must be there.
+        let is_token = ends_call && self.body[definition].ty == Type::TOKEN;
+        self.available(definition, block, is_token || home != block && self.dominates(home, block))
     }
 
     /// The type of `definition`, which a phi takes from the end of `source`.
@@ -160,11 +165,10 @@ impl Sweep<'_> {
         }
     }
 
-    /// Nothing runs in an unreachable block, and a token has no value, so neither needs dominance.
+    /// Nothing runs in an unreachable block, so it needs no dominance.
     fn available(&self, definition: Inst, block: Block, dominates: bool) -> Result<Type> {
-        let ty = self.body[definition].ty;
-        if dominates || ty == Type::TOKEN || !self.cfg.is_reachable(block) {
-            return Ok(ty);
+        if dominates || !self.cfg.is_reachable(block) {
+            return Ok(self.body[definition].ty);
         }
         Err(Diagnostic::new(SourcePos::NONE, "a value is used where its definition does not dominate")
             .with_help("every path to this use must pass through the definition first; a `phi` joins paths"))
