@@ -1,9 +1,10 @@
 //! The compiler as an embedder uses it.
 
 use dxil::container::{Container, Signing};
-use dxil::ir::{Module, Op};
+use dxil::ir::builder::{Access, Builder, Register, ResourceKind, RootElement, Visibility};
+use dxil::ir::{Module, Op, Type};
 use dxil::passes::{OptLevel, Pass, Pipeline};
-use dxil::{Compiler, Options};
+use dxil::{Compiler, Error, Options, Shader};
 
 const SCALE: &str = include_str!("data/scale.ll");
 
@@ -121,4 +122,31 @@ fn a_pass_that_breaks_the_module_is_named() {
 fn named_metadata_that_starts_with_a_digit_is_printed_as_a_name() {
     let text = "!\\30a0 = !{}\n";
     assert_eq!(Compiler::new(Options::default()).parse(text).unwrap().to_string(), text);
+}
+
+fn built(body: impl FnOnce(&Builder)) -> Result<Shader, Error> {
+    let b = Builder::new();
+    body(&b);
+    Compiler::new(Options { verify_each: true, ..Options::default() }).compile_module(b.finish()?)
+}
+
+#[test]
+fn a_librarys_resource_can_have_a_reserved_name() {
+    for name in ["llvm.used", "dx.op.rawBufferStore.i32"] {
+        let library = built(|b| {
+            let resource = b.resource(name, ResourceKind::Bytes(Access::READ_WRITE), Register::new(0, 0));
+            b.export("f", &[], Type::VOID, |_| b.store(b.bytes(b.handle(resource), 0, Type::I32), 1));
+        });
+        let library = library.unwrap();
+        assert_eq!(library.reflection().unwrap().bindings[0].name, name);
+        assert!(library.module().to_string().contains(&format!("@_{name}.0 = ")));
+    }
+}
+
+#[test]
+fn an_empty_descriptor_table_is_not_signed() {
+    let shader = built(|b| {
+        b.compute("main", [1; 3], || b.root_signature(&[RootElement::Table(Visibility::All, &[])]))
+    });
+    assert!(shader.unwrap_err().to_string().contains("a descriptor table with no ranges"));
 }

@@ -163,6 +163,7 @@ fn signatures() {
         "interpolated otherwise",
     );
     refuses(VERTEX, "\"FOG\", i8 9", "\"FOG\", i8 5", "must be `nointerpolation`");
+    refuses(VERTEX, "\"FOG\"", "\"F\\00G\"", "has a zero byte in its name");
     refuses(VERTEX, "\"FOG\"", "\"uv\"", "`uv0` is used twice");
     refuses(VERTEX, "\"FOG\", i8 9, i8 0", "\"SV_Depth\", i8 9, i8 17", "has no place in this signature");
 }

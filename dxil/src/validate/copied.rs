@@ -1,7 +1,7 @@
 //! What goes into a part as it is stated: the root signature, and the dependencies of outputs on inputs.
 //! Anyone may have changed those, and the digest vouches for them too.
 
-use dxil_container::{Part, PartName, RootSignature};
+use dxil_container::{Part, PartName, RootContent, RootSignature};
 use dxil_ir::*;
 use dxil_passes::shader::{self, ShaderInfo};
 
@@ -17,6 +17,10 @@ pub(crate) fn copied_parts(module: &Module, shader: &ShaderInfo) -> Result<()> {
         let signature = RootSignature::parse(Part::new(PartName::ROOT_SIGNATURE, bytes))
             .map_err(|error| Diagnostic::new(pos, format!("the root signature is malformed: {error}")))?;
         root_signature(&signature, module, shader).map_err(|error| error.or_at(pos))?;
+        // Microsoft's validator cannot read one that is near the end.
+        if signature.parameters.iter().any(|parameter| parameter.content == RootContent::Table(Vec::new())) {
+            bail!(pos, "the root signature has a descriptor table with no ranges");
+        }
     }
     view_id_state(module, shader)
 }

@@ -57,6 +57,7 @@ impl Validator<'_> {
             _ if self.is_strict && !element.name.eq_ignore_ascii_case(semantic(element)) => {
                 "is marked as another system value"
             }
+            _ if self.is_strict && element.name.contains('\0') => "has a zero byte in its name",
             _ if self.is_strict && !element.is_regular() => {
                 "needs a row and a column, and a semantic index for each row"
             }

@@ -1,6 +1,6 @@
 //! Names for new globals.
 
-use dxil_ir::{Module, Symbol};
+use dxil_ir::{Module, Symbol, Symbols};
 use hashbrown::HashSet;
 
 /// Hands out names that no global or function has.
@@ -16,10 +16,11 @@ impl GlobalNames {
         Self { taken, next_suffix: 0 }
     }
 
-    /// `wanted` if it is free, or else `wanted` with a number.
+    /// `wanted` if it is free and not reserved, or else `wanted` with a number.
     pub(crate) fn fresh(&mut self, module: &mut Module, wanted: Symbol) -> Symbol {
         let mut name = wanted;
-        while name == Symbol::EMPTY || !self.taken.insert(name) {
+        while name == Symbol::EMPTY || Symbols::is_reserved(&module.symbols[name]) || !self.taken.insert(name)
+        {
             name = module
                 .symbols
                 .intern_unreserved(&format!("{}.{}", &module.symbols[wanted], self.next_suffix));
