@@ -91,7 +91,9 @@ impl Builder {
         step: impl Into<Val>,
         body: impl FnOnce(Val, Loop),
     ) {
-        let counter = self.variable_from(first);
+        let (first, end, step) = (first.into(), end.into(), step.into());
+        let counter = self.variable(self.make_type(|state| state.common_type([first, end, step])));
+        self.store(counter, first);
         let iteration = |ends: Loop| {
             let index = self.load(counter);
             self.jump_if(self.icmp(IntPredicate::Uge, index, end), ends.exit);

@@ -178,10 +178,15 @@ impl Builder {
         use TargetType::{RawBuffer, Texture, TypedBuffer};
         let index = index.into();
         self.make_place(|state| match state.resource(handle)? {
-            Described { value, family: RawBuffer | TypedBuffer | Texture, content: Some(ty), .. }
-                if ty != Type::I8 =>
-            {
-                let args = Values::from_slice(&[value, state.operand(index)?.0]);
+            Described {
+                value,
+                family: family @ (RawBuffer | TypedBuffer | Texture),
+                content: Some(ty),
+                ..
+            } if ty != Type::I8 => {
+                let lanes = if family == Texture { state.texture(handle)?.coordinates() } else { 1 };
+                let index_type = state.vector_type(Type::I32, lanes as u32)?;
+                let args = Values::from_slice(&[value, state.operand_as(index, index_type)?]);
                 Ok((state.call(Op::Intrinsic(Intrinsic::GetPointer), Type::PTR, args), ty))
             }
             _ => misuse!("only a structured buffer, a typed buffer or a texture has elements"),
@@ -207,6 +212,10 @@ impl Builder {
 
     /// Adds 1 or -1 to the counter of a structured buffer. Gives the lower of its old and new values.
     pub fn update_counter(&self, handle: Val, step: i8) -> Val {
+        self.attempt(|_| match step {
+            1 | -1 => Ok(()),
+            _ => misuse!("a counter steps by 1 or -1, not {step}"),
+        });
         self.intrinsic(Intrinsic::UpdateCounter, [handle, i32::from(step).into()])
     }
 }

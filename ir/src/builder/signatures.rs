@@ -171,6 +171,9 @@ impl State {
         if lanes > 4 {
             misuse!("`{name}` has {lanes} lanes, and a signature's row has 4");
         }
+        if let Some(row @ 32..) = row {
+            misuse!("`{name}` is in row {row}, and a signature has 32");
+        }
         let ty = self.vector_type(scalar.ty(), lanes)?;
         let Some(entry) = self.code.entry.as_mut().filter(|entry| entry.stage != Stage::Compute) else {
             misuse!("`{name}` is declared outside the body of a vertex or pixel shader")

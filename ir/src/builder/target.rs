@@ -25,7 +25,8 @@ pub(super) fn choose(module: &mut Module, least: ShaderModel) {
                 if matches!(module.types[ty], TypeData::Struct(_)) { members } else { members.min(1) };
             (0..distinct).filter_map(|index| module.types.member(ty, index)).any(is_16_bit)
         });
-    for (_, body) in module.bodies() {
+    for (function, body) in module.bodies() {
+        let stage = module.entry_stage(function).unwrap_or(stage);
         for inst in body.layout.insts() {
             has_16_bit |= is_16_bit(body[inst].ty);
             model = model.max(model_of(module, body, inst, stage));

@@ -13,6 +13,11 @@ fn buffer(b: &Builder, element: Type) -> Val {
     b.handle(b.resource("data", ResourceKind::Structured(element, Access::READ_WRITE), Register::new(0, 0)))
 }
 
+fn image(b: &Builder) -> Val {
+    let kind = ResourceKind::Texture(Shape::D2, Texel(Scalar::F32, 1), Access::READ);
+    b.handle(b.resource("image", kind, Register::new(0, 0)))
+}
+
 #[test]
 fn misuse_is_an_error_value() {
     type Misuse = fn(&Builder);
@@ -32,6 +37,16 @@ fn misuse_is_an_error_value() {
         (|b| _ = b.dx(DxOp::Sin, Type::F64, [1.into()]), "`Sin` has no overload for `double`"),
         (|b| _ = b.dx(DxOp::Sin, Type::F32, [true.into()]), "`value` of `Sin`: expected `float`, found `i1`"),
         (|b| _ = b.load_texel(buffer(b, Type::F32), 0.into(), 0), "the resource is not a texture"),
+        (|b| _ = b.element(image(b), b.thread_id()), "expected `<2 x i32>`, found `<3 x i32>`"),
+        (|b| _ = b.element(buffer(b, Type::F32), 1.5), "expected `i32`, found a float"),
+        (|b| _ = b.gather(image(b), image(b), 0.into(), 4, Sampling::default()), "a texel has no channel 4"),
+        (|b| _ = b.update_counter(buffer(b, Type::F32), 2), "a counter steps by 1 or -1, not 2"),
+        (
+            |b| {
+                _ = b.input(Varying { row: Some(32), ..Varying::new(Semantic::User("A", 0), Scalar::F32, 1) })
+            },
+            "`A` is in row 32, and a signature has 32",
+        ),
         (|b| b.wave_size(0), "a wave size must be a power of two from 4 to 128, not 0"),
         (|b| b.jump(b.label()), "a jump goes to a label that is never started"),
         (|b| b.repeat(|ends| b.start(ends.next), |_| ()), "a label is started twice"),
@@ -124,6 +139,17 @@ fn the_model_is_the_lowest_that_serves() {
         ResourceKind::Texture(Shape::D2Multisampled, Texel(Scalar::F32, 4), Access::READ_WRITE);
     assert_eq!(target(|b| _ = b.handle(b.resource("samples", SAMPLES, Register::new(0, 0)))), "cs_6_7");
     assert_eq!(target(|b| b.vertex("other", || ())), "lib_6_3");
+    let derives = |b: &Builder| {
+        b.dx(DxOp::DerivFineX, Type::F32, [1.into()]);
+        b.vertex("other", || ());
+    };
+    assert_eq!(target(derives), "lib_6_6");
+}
+
+#[test]
+fn a_range_counts_in_the_type_of_its_end() {
+    shader(|b| b.for_range(0, b.constant(Type::I64, 5), 1, |i, _| assert_eq!(b.type_of(i), Type::I64)))
+        .unwrap();
 }
 
 #[test]

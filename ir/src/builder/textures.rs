@@ -36,7 +36,7 @@ pub struct Sampling {
 type Args = SmallVec<[Val; 20]>;
 
 /// What a handle's type says of a texture.
-struct Texture {
+pub(super) struct Texture {
     scalar: Type,
     lanes: u32,
     is_writable: bool,
@@ -87,6 +87,9 @@ impl Builder {
     /// One `channel` of each of the four texels that a bilinear sample would blend.
     pub fn gather(&self, texture: Val, sampler: Val, coordinates: Val, channel: u32, how: Sampling) -> Val {
         self.compute_value(|state| {
+            if channel > 3 {
+                misuse!("a texel has no channel {channel}");
+            }
             let shape = state.texture(texture)?;
             let mut args = state.sample_args(&shape, [texture, sampler, coordinates], how, 2)?;
             args.extend([channel.into()].into_iter().chain(how.compare));
@@ -125,13 +128,13 @@ impl Builder {
 }
 
 impl Texture {
-    fn coordinates(&self) -> usize {
+    pub(super) fn coordinates(&self) -> usize {
         self.axes + usize::from(self.is_layered)
     }
 }
 
 impl State {
-    fn texture(&mut self, handle: Val) -> Result<Texture> {
+    pub(super) fn texture(&mut self, handle: Val) -> Result<Texture> {
         let Described {
             family: TargetType::Texture | TargetType::MsTexture,
             content: Some(texel),
