@@ -131,7 +131,9 @@ impl Body {
 
     /// A copy of the operands of `inst`, to hold while editing.
     pub fn args(&self, inst: Inst) -> Values {
-        self.operands(inst).collect()
+        let mut args = Values::from_slice(self.stored_args(inst));
+        self.replacements.resolve_all(&mut args);
+        args
     }
 
     /// The operand of `inst` at `index`.
@@ -157,9 +159,7 @@ impl Body {
     #[inline]
     pub(crate) fn settle_args(&mut self, inst: Inst) -> &mut [Value] {
         let args = self.pool.get_mut(self.insts[inst].args);
-        if self.replacements.are_pending() {
-            args.iter_mut().for_each(|arg| *arg = self.replacements.resolve(*arg));
-        }
+        self.replacements.resolve_all(args);
         args
     }
 

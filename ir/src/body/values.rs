@@ -21,7 +21,7 @@ impl Values {
 
     /// A copy of `values`.
     pub fn from_slice(values: &[Value]) -> Self {
-        values.iter().copied().collect()
+        Self(SmallVec::from_slice(values))
     }
 
     /// `value`, `len` times.

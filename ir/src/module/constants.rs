@@ -133,22 +133,18 @@ impl Constants {
     #[inline(never)]
     fn look_up_number(&mut self, ty: Type, bits: u128, slot: usize) -> Const {
         let code = hash_number(&self.table, ty, bits);
-        let known = self.table.find(code, |known| self[known].ty == ty && self.bits(known) == Some(bits));
-        let constant =
-            known.unwrap_or_else(|| self.insert(code, ConstData { ty, kind: ConstKind::Bits(bits) }));
+        let Self { entries, table, .. } = self;
+        let is_same = |known| matches!(entries[known], ConstData { ty: t, kind: ConstKind::Bits(b) } if (t, b) == (ty, bits));
+        let known = table.find_or_add(code, entries.next_id(), is_same);
+        let constant = known.unwrap_or_else(|| entries.alloc(ConstData { ty, kind: ConstKind::Bits(bits) }));
         self.remember(ty, slot, constant)
     }
 
     #[inline(never)]
     fn look_up(&mut self, ty: Type, kind: ConstKind) -> Const {
-        let data = ConstData { ty, kind };
-        let code = hash(&self.table, &data);
-        self.table.find(code, |known| self[known] == data).unwrap_or_else(|| self.insert(code, data))
-    }
-
-    #[inline]
-    fn insert(&mut self, code: ShortHash, data: ConstData) -> Const {
-        self.table.insert(code, self.entries.alloc(data))
+        let (Self { entries, table, .. }, data) = (self, ConstData { ty, kind });
+        let known = table.find_or_add(hash(table, &data), entries.next_id(), |known| entries[known] == data);
+        known.unwrap_or_else(|| entries.alloc(data))
     }
 
     /// An id for the address of something that is mentioned before its definition. It is `undef` until then.
@@ -159,7 +155,7 @@ impl Constants {
     /// Gives a [reserved](Self::reserve) constant a value that has not been interned yet.
     pub fn define(&mut self, reserved: Const, kind: ConstKind) {
         self.entries[reserved].kind = kind;
-        self.table.insert(hash(&self.table, &self.entries[reserved]), reserved);
+        self.table.find_or_add(hash(&self.table, &self.entries[reserved]), reserved, |_| false);
     }
 
     /// Every constant, each after the constants that it is made of.

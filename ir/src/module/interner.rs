@@ -3,6 +3,7 @@
 use std::hash::{BuildHasher, Hash, Hasher};
 
 use cranelift_entity::EntityRef;
+use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashTable};
 
 /// A hash that is short enough to keep beside an id. A table then grows without reading the objects again.
@@ -62,25 +63,31 @@ impl Interner {
     }
 
     /// The object with this `hash` that `is_same` picks.
-    #[inline(always)]
+    #[inline]
     pub fn find<Id: EntityRef>(&self, hash: ShortHash, mut is_same: impl FnMut(Id) -> bool) -> Option<Id> {
-        for &(known, id) in self.table.iter_hash(hash.widened()) {
-            if known == hash && is_same(Id::new(id as usize)) {
-                return Some(Id::new(id as usize));
+        let mut ids = self.table.iter_hash(hash.widened()).filter(|(known, _)| *known == hash);
+        ids.find_map(|&(_, id)| Some(Id::new(id as usize)).filter(|&id| is_same(id)))
+    }
+
+    /// The same, but if there is none, the table takes `new` for it. The caller must then store that object.
+    #[inline(always)]
+    pub fn find_or_add<Id: EntityRef>(
+        &mut self,
+        hash: ShortHash,
+        new: Id,
+        mut is_same: impl FnMut(Id) -> bool,
+    ) -> Option<Id> {
+        let is_same = |&(known, id): &(ShortHash, u32)| known == hash && is_same(Id::new(id as usize));
+        match self.table.entry(hash.widened(), is_same, rehash) {
+            Entry::Occupied(known) => Some(Id::new(known.get().1 as usize)),
+            Entry::Vacant(place) => {
+                place.insert((hash, new.index() as u32));
+                None
             }
         }
-        None
     }
+}
 
-    /// Adds an object that is not in the table, and gives its id back.
-    #[inline]
-    pub fn insert<Id: EntityRef>(&mut self, hash: ShortHash, id: Id) -> Id {
-        self.insert_index(hash, id.index() as u32);
-        id
-    }
-
-    #[inline(never)]
-    fn insert_index(&mut self, hash: ShortHash, index: u32) {
-        self.table.insert_unique(hash.widened(), (hash, index), |&(hash, _)| hash.widened());
-    }
+fn rehash(&(hash, _): &(ShortHash, u32)) -> u64 {
+    hash.widened()
 }

@@ -18,7 +18,7 @@ impl Md {
 }
 
 /// What a piece of metadata is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MdData<'a> {
     /// `null`, or debug information that was dropped.
     Null,
@@ -105,25 +105,30 @@ impl Metadata {
 
     /// The id of `data`, shared with equal metadata that was interned before.
     pub fn intern(&mut self, data: MdData<'_>) -> Md {
-        if let MdData::Value(constant) = data {
-            return self.value(constant);
+        match data {
+            MdData::Null => Md::NULL,
+            MdData::Value(constant) => self.value(constant),
+            MdData::Node(operands) => self.node(operands),
+            MdData::String(symbol) => {
+                let Self { entries, table, .. } = self;
+                let is_same = |md| matches!(entries[md], Entry::String(known) if known == symbol);
+                let known = table.find_or_add(table.hash(symbol), entries.next_id(), is_same);
+                known.unwrap_or_else(|| entries.alloc(Entry::String(symbol)))
+            }
         }
-        let hash = self.table.hash(data);
-        if let Some(md) = self.table.find(hash, |md| self.get(md) == data) {
-            return md;
-        }
-        let entry = match data {
-            MdData::Null => return Md::NULL,
-            MdData::String(symbol) => Entry::String(symbol),
-            MdData::Value(constant) => Entry::Value(constant),
-            MdData::Node(operands) => self.store(operands, SourcePos::NONE),
-        };
-        self.table.insert(hash, self.entries.alloc(entry))
     }
 
     /// `!{operands}`
     pub fn node(&mut self, operands: &[Md]) -> Md {
-        self.intern(MdData::Node(operands))
+        let Self { entries, table, operands: stored, .. } = self;
+        let is_same = |md| match entries[md] {
+            Entry::Node { start, end, .. } => stored[start as usize..end as usize] == *operands,
+            _ => false,
+        };
+        table.find_or_add(table.hash(operands), entries.next_id(), is_same).unwrap_or_else(|| {
+            let entry = self.store(operands, SourcePos::NONE);
+            self.entries.alloc(entry)
+        })
     }
 
     /// A constant as metadata.

@@ -126,23 +126,32 @@ impl Types {
     /// A type contains itself, or is nested deeper than [`limits::NESTING`].
     pub fn lay_out(&mut self, rules: DataLayout) -> Result<()> {
         let earlier = std::mem::replace(&mut self.data_layout, rules);
-        for ty in self.iter().filter(|_| earlier != rules) {
-            // Only short scalars and vectors have rules. A struct may hold a type that comes after it.
+        if earlier != rules {
+            self.forget_layouts([earlier, rules].contains(&DataLayout::MinPrecision));
+        }
+        while (self.measured as usize) < self.entries.len() {
+            if !(1..=limits::NESTING).contains(&self.depth(Type(self.measured))) {
+                self.lay_out_nested(Type(self.measured), 0)?;
+            }
+            self.measured += 1;
+        }
+        Ok(())
+    }
+
+    /// Only vectors and short scalars have rules that change.
+    fn forget_layouts(&mut self, short_scalars_change: bool) {
+        self.measured = 0;
+        for ty in self.iter() {
             let may_change = match &self[ty] {
-                TypeData::Int(bits) | TypeData::Float(bits) => {
-                    *bits < 32 && [earlier, rules].contains(&DataLayout::MinPrecision)
-                }
+                TypeData::Int(bits) | TypeData::Float(bits) => *bits < 32 && short_scalars_change,
                 TypeData::Vector(..) => true,
+                // A struct may hold a type that comes after it.
                 other => parts(other).iter().any(|&part| part >= ty || self.depth(part) == 0),
             };
             if may_change {
                 self.entries[ty].layout.depth = 0;
             }
         }
-        self.iter().try_for_each(|ty| match self.depth(ty) {
-            1..=limits::NESTING => Ok(()),
-            _ => self.lay_out_nested(ty, 0),
-        })
     }
 
     fn lay_out_nested(&mut self, ty: Type, level: u32) -> Result<()> {

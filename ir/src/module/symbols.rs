@@ -77,12 +77,12 @@ impl Symbols {
             return Symbol::EMPTY;
         }
         let hash = table.hash_bytes(bytes);
-        match table.find(hash, |known| text.as_bytes()[spans[known].clone()] == *bytes) {
+        match table.find_or_add(hash, spans.next_id(), |known| text.as_bytes()[spans[known].clone()] == *bytes) {
             Some(known) => {
                 text.truncate(start);
                 known
             }
-            None => table.insert(hash, spans.alloc(start..text.len())),
+            None => spans.alloc(start..text.len()),
         }
     }
 
@@ -97,7 +97,7 @@ impl Symbols {
 impl Index<Symbol> for Symbols {
     type Output = str;
 
-    #[inline]
+    #[inline(never)]
     fn index(&self, symbol: Symbol) -> &str {
         &self.text[self.spans[symbol].clone()]
     }

@@ -153,6 +153,8 @@ pub(super) struct TypeEntry {
 pub struct Types {
     pub(super) entries: Arena<TypeEntry, Type>,
     pub(super) data_layout: DataLayout,
+    /// How many types at the start are known to be measured and within the limit.
+    pub(super) measured: u32,
     /// The `%dx.types.Handle` and, by overload, the `ResRet` that nearly every DXIL operation names.
     pub(crate) dx_structs: [Option<Type>; Type::PTR.0 as usize],
     table: Interner,
@@ -163,6 +165,7 @@ impl Default for Types {
         let mut types = Self {
             entries: Arena::with_capacity(64),
             data_layout: DataLayout::default(),
+            measured: 0,
             dx_structs: Default::default(),
             table: Interner::with_capacity(56),
         };
@@ -197,11 +200,12 @@ impl Types {
             return ty;
         }
         let hash = identity_hash(&self.table, &data);
-        if let Some(ty) = self.table.find(hash, |ty| same_identity(&self[ty], &data)) {
+        let Self { entries, table, .. } = self;
+        if let Some(ty) = table.find_or_add(hash, entries.next_id(), |ty| same_identity(&entries[ty].data, &data)) {
             return ty;
         }
         let layout = self.measure(&data);
-        self.table.insert(hash, self.entries.alloc(TypeEntry { data, layout }))
+        self.entries.alloc(TypeEntry { data, layout })
     }
 
     /// The struct called `name`, which is opaque until [`define_struct`](Self::define_struct) is called.
@@ -214,6 +218,7 @@ impl Types {
     pub fn define_struct(&mut self, name: Symbol, fields: TypeList, packed: bool) -> Type {
         let ty = self.named_struct(name);
         let data = TypeData::Struct(StructType { name, fields, packed, opaque: false });
+        self.measured = self.measured.min(ty.0);
         self.entries[ty] = TypeEntry { layout: self.measure(&data), data };
         ty
     }

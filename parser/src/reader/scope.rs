@@ -1,7 +1,7 @@
 //! A table from names to what they stand for.
 
 use cranelift_entity::{PrimaryMap, entity_impl};
-use dxil_ir::Interner;
+use dxil_ir::{Interner, ShortHash};
 
 use crate::lexer::{Name, Span};
 
@@ -19,31 +19,26 @@ pub(super) struct Scope<'a, T> {
 struct Position(u32);
 entity_impl!(Position);
 
-/// A name, whose last byte and first few others are at hand. For most names, those are all.
-#[derive(Clone, Copy)]
-struct Key {
-    start: [u64; 2],
-    last: u8,
-    /// All but the last byte.
-    stem: Span,
-}
+/// A short name's bytes, or where a long one is, or a number. The last byte tells these apart.
+type Key = [u64; 2];
 
-const KEY_BYTES: usize = 16;
+/// The most bytes that fit a key. For such a name, the last byte is the length.
+const SHORT: usize = 15;
+const LONG: u64 = 0xfe << 56;
+const NUMBER: u64 = 0xff << 56;
 
-impl Key {
-    #[inline(always)]
-    fn new(text: &[u8], span: Span) -> Self {
-        let stem = Span { end: span.end.max(span.start + 1) - 1, ..span };
-        let (rest, len) = (&text[span.start as usize..], stem.range().len());
-        let bytes = rest.first_chunk().copied().unwrap_or_else(|| padded(rest));
-        let start = u128::from_le_bytes(bytes) & dxil_ir::low_bits(8 * len.min(KEY_BYTES) as u32);
-        // An empty name has its closing quote there, which ends no other.
-        Self { start: [start as u64, (start >> 64) as u64], last: rest[len], stem }
+/// For each length, the bits of that many bytes.
+static MASKS: [u128; SHORT + 1] = {
+    let (mut masks, mut len) = ([0; SHORT + 1], 0);
+    while len <= SHORT {
+        masks[len] = (1 << (8 * len)) - 1;
+        len += 1;
     }
-}
+    masks
+};
 
 #[cold]
-fn padded(bytes: &[u8]) -> [u8; KEY_BYTES] {
+fn padded(bytes: &[u8]) -> [u8; SHORT + 1] {
     std::array::from_fn(|index| bytes.get(index).copied().unwrap_or(0))
 }
 
@@ -69,35 +64,42 @@ impl<'a, T: Copy + Default> Scope<'a, T> {
         }
     }
 
+    /// Names that differ only in their last byte, such as `%x1` and `%x2`, get places side by side.
     #[inline(never)]
     fn named(&mut self, span: Span) -> &mut T {
-        self.hashed(Key::new(self.text, span))
+        let (rest, len) = (&self.text[span.start as usize..], span.range().len());
+        if len > SHORT {
+            return self.long(span);
+        }
+        let bytes = rest.first_chunk().copied().unwrap_or_else(|| padded(rest));
+        let (bits, last) = (u128::from_le_bytes(bytes), len.saturating_sub(1));
+        let hash = self.table.hash(bits & MASKS[last]).nearby(bytes[last]);
+        let name = bits & MASKS[len] | (len as u128) << (8 * SHORT);
+        let key = [name as u64, (name >> 64) as u64];
+        self.hashed(hash, key, |known| known == key)
     }
 
-    /// A number that is too large for the vector. No name is empty and yet has bytes.
+    #[inline(never)]
+    fn long(&mut self, span: Span) -> &mut T {
+        let (text, name) = (self.text, &self.text[span.range()]);
+        let hash = self.table.hash_bytes(&name[..name.len() - 1]).nearby(name[name.len() - 1]);
+        let key = [span.start.into(), LONG | name.len() as u64];
+        self.hashed(hash, key, |[start, kind]| kind == key[1] && text[start as usize..].starts_with(name))
+    }
+
+    /// A number that is too large for the vector.
     #[cold]
     fn sparse(&mut self, number: u32) -> &mut T {
-        self.hashed(Key { start: [number.into(), u64::MAX], last: 0, stem: Span::default() })
+        let key = [number.into(), NUMBER];
+        self.hashed(self.table.hash(number), key, |known| known == key)
     }
 
     #[inline(always)]
-    fn hashed(&mut self, key: Key) -> &mut T {
-        let (text, len) = (self.text, key.stem.range().len());
-        let hash = match len {
-            ..=KEY_BYTES => self.table.hash((key.start[0], key.start[1])),
-            _ => self.table.hash_bytes(&text[key.stem.range()]),
-        };
-        let hash = hash.nearby(key.last);
-        let is_same = |known: Position| {
-            let Key { start, last, stem } = self.hashed[known].0;
-            (start, last, (stem.end - stem.start) as usize) == (key.start, key.last, len)
-                && (len <= KEY_BYTES || text[stem.range()] == text[key.stem.range()])
-        };
-        let position = self
-            .table
-            .find(hash, is_same)
-            .unwrap_or_else(|| self.table.insert(hash, self.hashed.push((key, T::default()))));
-        &mut self.hashed[position].1
+    fn hashed(&mut self, hash: ShortHash, key: Key, is_same: impl Fn(Key) -> bool) -> &mut T {
+        let Self { table, hashed, .. } = self;
+        let known = table.find_or_add(hash, hashed.next_key(), |known| is_same(hashed[known].0));
+        let position = known.unwrap_or_else(|| hashed.push((key, T::default())));
+        &mut hashed[position].1
     }
 
     #[inline(always)]

@@ -138,8 +138,8 @@ impl Rider for Available {
         }
         let key = Key::of(cursor, inst);
         let hash = key.hash(&self.table);
-        let known =
-            self.table.find(hash, |known: Expression| key.matches(Key::of(cursor, self.latest[known].0)));
+        let is_same = |known| key.matches(Key::of(cursor, self.latest[known].0));
+        let known = self.table.find_or_add(hash, self.latest.next_key(), is_same);
         if let Some((earlier, time)) = known.map(|known| self.latest[known])
             && let Some(home) = cursor.body.layout.block_of(earlier)
         {
@@ -162,7 +162,7 @@ impl Rider for Available {
         self.history.touch(memory, effects);
         match known {
             Some(known) => self.latest[known] = (inst, self.history.now),
-            None => _ = self.table.insert(hash, self.latest.push((inst, self.history.now))),
+            None => _ = self.latest.push((inst, self.history.now)),
         }
         None
     }
