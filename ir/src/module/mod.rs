@@ -38,7 +38,7 @@ pub enum Form {
 }
 
 /// A shader or a library of shaders.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Module {
     /// Its names and strings.
     pub symbols: Symbols,
@@ -60,7 +60,28 @@ pub struct Module {
     pub typed_pointers: bool,
 }
 
+impl Default for Module {
+    fn default() -> Self {
+        Self::with_capacity(0)
+    }
+}
+
 impl Module {
+    /// An empty module with room for this many functions.
+    pub fn with_capacity(functions: usize) -> Self {
+        Self {
+            symbols: Symbols::with_room_for(functions),
+            types: Types::default(),
+            constants: Constants::default(),
+            globals: Arena::with_capacity(8),
+            functions: Arena::with_capacity(functions),
+            metadata: Metadata::default(),
+            target: None,
+            form: Form::default(),
+            typed_pointers: false,
+        }
+    }
+
     /// The newest validator whose rules are known, and the one to write for unless the module names another.
     pub const NEWEST_VALIDATOR: (u32, u32) = (1, 8);
 

@@ -33,14 +33,19 @@ pub struct Symbols {
 
 impl Default for Symbols {
     fn default() -> Self {
-        let mut spans = Arena::with_capacity(56);
-        spans.alloc(0..0);
-        let (text, table) = (String::with_capacity(1000), Interner::with_capacity(56));
-        Self { text, spans, table }
+        Self::with_room_for(0)
     }
 }
 
 impl Symbols {
+    /// With room for what any shader has, and for the mangled names of some `functions`.
+    pub(super) fn with_room_for(functions: usize) -> Self {
+        let mut spans = Arena::with_capacity(48 + functions);
+        spans.alloc(0..0);
+        let text = String::with_capacity(768 + 64 * functions);
+        Self { text, spans, table: Interner::with_capacity(48 + functions) }
+    }
+
     /// The symbol for `string`.
     pub fn intern(&mut self, string: &str) -> Symbol {
         self.intern_with(|text| text.push_str(string))
@@ -77,7 +82,9 @@ impl Symbols {
             return Symbol::EMPTY;
         }
         let hash = table.hash_bytes(bytes);
-        match table.find_or_add(hash, spans.next_id(), |known| text.as_bytes()[spans[known].clone()] == *bytes) {
+        match table
+            .find_or_add(hash, spans.next_id(), |known| text.as_bytes()[spans[known].clone()] == *bytes)
+        {
             Some(known) => {
                 text.truncate(start);
                 known

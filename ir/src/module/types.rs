@@ -201,7 +201,9 @@ impl Types {
         }
         let hash = identity_hash(&self.table, &data);
         let Self { entries, table, .. } = self;
-        if let Some(ty) = table.find_or_add(hash, entries.next_id(), |ty| same_identity(&entries[ty].data, &data)) {
+        if let Some(ty) =
+            table.find_or_add(hash, entries.next_id(), |ty| same_identity(&entries[ty].data, &data))
+        {
             return ty;
         }
         let layout = self.measure(&data);

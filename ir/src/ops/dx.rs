@@ -32,6 +32,8 @@ pub struct DxOpInfo {
     pub(super) names: &'static str,
     /// The first parameter that has the overload's type.
     pub(super) overloaded_param: Option<u8>,
+    /// The first letter of `overloads`, which spares a look at the string.
+    pub(super) first_overload: u8,
 }
 
 impl DxOpInfo {
@@ -112,7 +114,7 @@ impl DxOp {
 
     /// Whether it takes a pointer to a type of the user's, such as a ray's payload.
     pub fn takes_pointer(self) -> bool {
-        self.info().overloads == "u"
+        self.info().first_overload == b'u'
     }
 
     /// Whether it has an overload for the scalar `ty`. `void` stands for no overload.
@@ -125,7 +127,7 @@ impl DxOp {
     pub fn overload(self, module: &Module, result: Type, arg_type: impl FnOnce(usize) -> Type) -> Type {
         let info = self.info();
         match (info.overloaded_param, info.result) {
-            _ if info.overloads == "v" => Type::VOID,
+            _ if info.first_overload == b'v' => Type::VOID,
             (Some(index), _) => arg_type(index.into()),
             (None, DxType::ResRet | DxType::CBufRet | DxType::Four) => {
                 module.types.member(result, 0).unwrap_or(result)

@@ -49,6 +49,7 @@ macro_rules! dx_ops {
                     }),*],
                     names: concat!($(stringify!($param), " "),*),
                     overloaded_param: super::dx::first_overloaded(&[$($ty),*]),
+                    first_overload: $overloads.as_bytes()[0],
                 }),*];
                 // Some opcodes are reserved, and have no row.
                 static ROW_OF: [u16; DxOp::ALL[DxOp::ALL.len() - 1] as usize + 1] = {

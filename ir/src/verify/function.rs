@@ -6,13 +6,21 @@ use super::control_flow::Edges;
 use super::instruction::Operation;
 use super::{Verifier, refuse};
 use crate::analysis::{Cfg, Dominators};
-use crate::{Block, Body, Diagnostic, Function, Inst, Op, Result, SourcePos, Type, Value, ValueKind, limits};
+use crate::{
+    Block, Body, Diagnostic, Function, Inst, Module, Op, Result, SourcePos, Type, Value, ValueKind, limits,
+};
 
 /// Buffers that one body leaves to the next.
-#[derive(Default)]
 pub(super) struct Scratch {
     passed: Vec<Option<(Block, Type)>>,
     arg_types: Vec<Type>,
+}
+
+impl Scratch {
+    pub(super) fn new(module: &Module) -> Self {
+        let largest = module.bodies().map(|(_, body)| body.inst_id_count()).max().unwrap_or(0);
+        Self { passed: Vec::with_capacity(largest), arg_types: Vec::with_capacity(16) }
+    }
 }
 
 /// The state of the sweep over one body.
@@ -43,7 +51,6 @@ impl Verifier<'_> {
 
         scratch.passed.clear();
         scratch.passed.resize(body.inst_id_count(), None);
-        scratch.arg_types.reserve(16);
         let mut sweep = Sweep {
             body,
             returns: function.result,

@@ -11,7 +11,6 @@ mod instruction;
 mod types;
 
 use cranelift_entity::EntityRef;
-use smallvec::SmallVec;
 
 use crate::{
     AddressSpace, Diagnostic, Form, Function, Global, MdData, Module, Result, SourcePos, Symbols, Type,
@@ -27,7 +26,7 @@ use crate::{
 pub fn verify(module: &mut Module) -> Result<()> {
     let layout = module.types.data_layout();
     module.types.lay_out(if module.form == Form::Dxil { layout.in_dxil() } else { layout })?;
-    let mut graphs = SmallVec::<[_; 8]>::new();
+    let mut graphs = Vec::with_capacity(module.functions.len());
     for (_, function) in module.functions.iter_mut().filter(|(_, function)| !function.removed) {
         let Some(body) = &mut function.body else { continue };
         body.apply_replacements();
@@ -50,7 +49,7 @@ pub fn verify(module: &mut Module) -> Result<()> {
     for (_, function) in module.live_functions() {
         verifier.signature(function).map_err(|error| error.or_at(function.pos))?;
     }
-    let mut scratch = function::Scratch::default();
+    let mut scratch = function::Scratch::new(module);
     for ((id, body), cfg) in module.bodies().zip(&graphs) {
         let function = &module.functions[id];
         let checked = verifier.body(function, body, cfg, &mut scratch);

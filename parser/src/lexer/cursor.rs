@@ -25,7 +25,7 @@ impl<'a> Cursor<'a> {
 
     #[inline(always)]
     pub fn advance(&mut self, len: usize) {
-        self.rest = self.rest.get(len..).unwrap_or_default();
+        self.rest = &self.rest[len..];
     }
 
     /// Adds to the lexer's token what `scan` reads, if that succeeds.
@@ -123,18 +123,7 @@ impl<'a> Cursor<'a> {
     /// Moves past the bytes that a name without quotes can hold.
     #[inline(always)]
     fn skip_word(&mut self) {
-        while let Some(chunk) = self.rest.first_chunk::<16>() {
-            // With no branch for each byte, this is a few vector instructions.
-            let mut stops = [0; 16];
-            for (stop, &byte) in stops.iter_mut().zip(chunk) {
-                *stop = if is_in_word(byte) { 0 } else { u8::MAX };
-            }
-            match u128::from_le_bytes(stops) {
-                0 => self.advance(16),
-                stops => return self.advance(stops.trailing_zeros() as usize / 8),
-            }
-        }
-        self.advance(self.rest.iter().take_while(|&&byte| is_in_word(byte)).count());
+        self.rest = after_word(self.rest);
     }
 
     /// The name after the sigil at the cursor, unless it is quoted.
@@ -235,6 +224,22 @@ impl<'a> Cursor<'a> {
         }
         Some(())
     }
+}
+
+#[inline(never)]
+fn after_word(mut text: &[u8]) -> &[u8] {
+    while let Some((chunk, rest)) = text.split_first_chunk::<16>() {
+        // With no branch for each byte, this is a few vector instructions.
+        let mut stops = [0; 16];
+        for (stop, &byte) in stops.iter_mut().zip(chunk) {
+            *stop = if is_in_word(byte) { 0 } else { u8::MAX };
+        }
+        match u128::from_le_bytes(stops) {
+            0 => text = rest,
+            stops => return &text[stops.trailing_zeros() as usize / 8..],
+        }
+    }
+    &text[text.iter().take_while(|&&byte| is_in_word(byte)).count()..]
 }
 
 #[inline(always)]

@@ -27,7 +27,7 @@ pub(crate) struct Instruction {
     pub end: u32,
 }
 
-/// The lines from the indented one that the lexer is at.
+/// The lines from the one that the lexer is at, which is indented or the first of a body.
 #[inline(never)]
 pub(super) fn read(lex: &mut Lexer<'_>) -> Option<Run> {
     let (shared, start) = (lex.extras.shared, lex.span().end);
@@ -39,22 +39,22 @@ pub(super) fn read(lex: &mut Lexer<'_>) -> Option<Run> {
         shared.new_run(|parts| {
             let (mut cursor, mut end) = (*taken, 0);
             while parts.lines.len() < MOST_LINES {
+                if !cursor.text[..cursor.at()].ends_with(b"\n  ") {
+                    let Some(label) = cursor.optional(label) else { break };
+                    parts.lines.push(label);
+                    *taken = cursor;
+                    cursor.skip_space();
+                    continue;
+                }
+                let line = cursor.at();
                 let Some(instruction) = instruction(&mut cursor, shared, &mut parts.operands) else {
-                    hard_line = if parts.lines.is_empty() { start } else { { *taken }.spaced().at() };
+                    hard_line = line;
                     break;
                 };
                 parts.lines.push(Line::Instruction(instruction));
                 (*taken, end) = (cursor, instruction.end);
-                if cursor.eat(b"\n  ") {
-                    continue;
-                }
-                if let Some(label) = cursor.optional(label) {
-                    parts.lines.push(label);
-                    *taken = cursor;
-                }
-                cursor.skip_space();
-                if !cursor.text[..cursor.at()].ends_with(b"\n  ") {
-                    break;
+                if !cursor.eat(b"\n  ") {
+                    cursor.spaced();
                 }
             }
             parts.operands.truncate(end as usize);
@@ -67,7 +67,7 @@ pub(super) fn read(lex: &mut Lexer<'_>) -> Option<Run> {
 }
 
 fn label(cursor: &mut Cursor<'_>) -> Option<Line> {
-    let (at, name) = (cursor.spaced().at() as u32, cursor.bare_name()?);
+    let (at, name) = (cursor.at() as u32, cursor.bare_name()?);
     cursor.expect(b":").map(|()| Line::Label(at, name))
 }
 

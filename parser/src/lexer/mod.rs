@@ -168,7 +168,7 @@ impl Iterator for Tokens<'_> {
             cursor.skip_space();
             let start = cursor.at();
             self.lexer.bump(start - self.lexer.span().end);
-            if cursor.text[..start].ends_with(b"\n  ")
+            if matches!(cursor.text[..start], [.., b'\n', b' ', b' '] | [.., b' ', b'{', b'\n'])
                 && let Some(run) = lines::read(&mut self.lexer)
             {
                 return Some((start as u32, Token::Lines(run), self.lexer.span().end as u32));

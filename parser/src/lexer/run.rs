@@ -21,7 +21,7 @@ pub(crate) struct Parts {
 
 impl Default for Parts {
     fn default() -> Self {
-        let (operands, lines) = (Vec::with_capacity(3 * MOST_LINES), Vec::with_capacity(MOST_LINES + 1));
+        let (operands, lines) = (Vec::with_capacity(3 * MOST_LINES), Vec::with_capacity(MOST_LINES));
         Self { operands, align: Align::NONE, lines }
     }
 }

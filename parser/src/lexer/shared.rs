@@ -46,7 +46,9 @@ impl Shared {
             all.reserve(TYPICAL);
         }
         let hash = table.hash_bytes(&text[span.range()]);
-        match table.find_or_add(hash, all.next_key(), |known| text[all[known].0.range()] == text[span.range()]) {
+        match table
+            .find_or_add(hash, all.next_key(), |known| text[all[known].0.range()] == text[span.range()])
+        {
             Some(known) => all[known].1 = ty,
             None => _ = all.push((span, ty)),
         }

@@ -50,7 +50,7 @@ impl Qualifiers {
 pub(super) struct Groups<'a> {
     /// What the braces of each group hold. Only the groups of functions are ever looked into.
     texts: Scope<'a, Span>,
-    users: SmallVec<[(u32, FuncId); 16]>,
+    users: SmallVec<[(u32, FuncId); 32]>,
 }
 
 impl<'a> Groups<'a> {

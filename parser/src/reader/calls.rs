@@ -6,10 +6,15 @@ use super::items::ItemKind;
 use super::{Reader, pos};
 use crate::lexer::{Name, Opcode, Span};
 
-#[derive(Default)]
 pub(super) struct State {
     /// Calls of items that were not defined yet.
     forward: Vec<(FuncId, Inst, usize)>,
+}
+
+impl State {
+    pub fn new(functions: usize) -> Self {
+        Self { forward: Vec::with_capacity(2 * functions) }
+    }
 }
 
 impl Reader<'_> {

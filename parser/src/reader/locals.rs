@@ -67,7 +67,7 @@ impl Reader<'_> {
         } else {
             instructions
         });
-        function.values.reset(instructions);
+        function.values.reset(instructions.max(48));
         (function.id, function.last, function.next_number) = (Some(id), None, 0);
         for index in 0..self.function.param_names.len() {
             let (at, name) = self.function.param_names[index];

@@ -45,9 +45,11 @@ pub(crate) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(text: &'a str, shared: &'a Shared, options: &ParseOptions) -> Self {
+        // Before clang's optimiser, a module has about one function in each kilobyte.
+        let functions = (text.len() / 1024).min(64);
         Self {
             text,
-            module: Module::default(),
+            module: Module::with_capacity(functions),
             qualifiers: Default::default(),
             shared,
             keep_names: options.keep_names,
@@ -57,7 +59,7 @@ impl<'a> Reader<'a> {
             items: items::State::new(text),
             groups: attributes::Groups::new(text),
             function: locals::State::new(text),
-            calls: Default::default(),
+            calls: calls::State::new(functions),
             metadata: metadata::State::new(text),
         }
     }

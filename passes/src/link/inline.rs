@@ -22,12 +22,12 @@ use smallvec::SmallVec;
 
 use super::global_dce::forget_removed;
 use crate::Context;
-use crate::rewrite::{copy_inst, find_insts};
+use crate::rewrite::copy_inst;
 
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
-    let (roots, internal): (Vec<_>, Vec<_>) =
+    let (roots, internal): (SmallVec<[_; 32]>, SmallVec<[_; 32]>) =
         module.bodies().map(|(id, _)| id).partition(|&id| module.functions[id].linkage == Linkage::External);
-    let mut sizes = SecondaryMap::new();
+    let mut sizes = SecondaryMap::with_capacity(module.functions.len());
     let mut callers = Vec::new();
     for root in roots {
         if let Some(size) = measure(module, root, &mut sizes)? {
@@ -68,21 +68,19 @@ enum Size {
 fn measure(module: &Module, root: FuncId, sizes: &mut SecondaryMap<FuncId, Size>) -> Result<Option<usize>> {
     let enter = |function: FuncId| {
         let body = module.functions[function].body.as_deref()?;
-        let is_inlined = |op| matches!(op, Op::Call(callee) if module.functions[callee].body.is_some());
-        let calls = if body.may_have(Kinds::CALL) {
-            find_insts(body, |data| is_inlined(data.op))
-        } else {
-            Vec::new()
-        };
-        Some((function, body, calls, body.inst_id_count()))
+        let insts = body.layout.insts().take_while(|_| body.may_have(Kinds::CALL));
+        let calls = insts.filter_map(|inst| match body[inst].op {
+            Op::Call(callee) if module.functions[callee].body.is_some() => Some((callee, body[inst].pos)),
+            _ => None,
+        });
+        Some((function, calls.peekable(), body.inst_id_count()))
     };
-    let mut stack: Vec<_> = enter(root).filter(|(_, _, calls, _)| !calls.is_empty()).into_iter().collect();
+    let mut stack: Vec<_> = enter(root).into_iter().collect();
+    stack.retain_mut(|(_, calls, _)| calls.peek().is_some());
     let mut total = None;
-    while let Some((function, body, calls, size)) = stack.last_mut() {
+    while let Some((function, calls, size)) = stack.last_mut() {
         sizes[*function] = Size::Measuring;
-        let Some(&dxil_ir::InstData { op: Op::Call(callee), pos, .. }) =
-            calls.last().map(|&call| &body[call])
-        else {
+        let Some(&(callee, pos)) = calls.peek() else {
             (sizes[*function], total) = (Size::Known(*size), Some(*size));
             stack.pop();
             continue;
@@ -94,7 +92,7 @@ fn measure(module: &Module, root: FuncId, sizes: &mut SecondaryMap<FuncId, Size>
             }
             Size::Known(inner) => {
                 *size += inner;
-                calls.pop();
+                calls.next();
             }
             Size::Measuring => {
                 let cycle = stack.iter().map(|frame| frame.0).skip_while(|&id| id != callee).chain([callee]);
@@ -111,14 +109,16 @@ struct Source {
     body: Box<Body>,
     cfg: Arc<Cfg>,
     /// By instruction: whether it is a variable that only ever holds the first thing stored in it.
-    is_fixed: Vec<bool>,
+    is_fixed: Marks,
 }
+
+/// One for each instruction.
+type Marks = SmallVec<[bool; 48]>;
 
 /// Finds the variables that the entry block sets once, and that are otherwise only loaded. A front end keeps each
 /// parameter in one, which is over half of its output, and copying those for `sroa` to remove would be waste.
-fn fixed_variables(module: &Module, body: &Body) -> Vec<bool> {
-    let (mut is_fixed, mut is_set) =
-        (vec![false; body.inst_id_count()], SmallVec::<[bool; 64]>::from_elem(false, body.inst_id_count()));
+fn fixed_variables(module: &Module, body: &Body) -> Marks {
+    let [mut is_fixed, mut is_set] = [(); 2].map(|()| Marks::from_elem(false, body.inst_id_count()));
     let entry = body.layout.entry();
     for inst in body.layout.insts().take_while(|_| body.may_have(Kinds::VARIABLE)) {
         let (data, args) = (&body[inst], body.stored_args(inst));

@@ -21,7 +21,12 @@ const ANNOTATED: ShaderModel = ShaderModel(6);
 
 pub(crate) fn lower(module: &mut Module) -> Result<()> {
     let (resources, indices) = (Vec::with_capacity(TYPICAL_COUNT), HashMap::with_capacity(TYPICAL_COUNT));
-    let mut table = Table { target: module.require_target()?, resources, indices };
+    let mut table = Table {
+        target: module.require_target()?,
+        resources,
+        indices,
+        made: Vec::with_capacity(TYPICAL_COUNT),
+    };
     module.edit_bodies(|cursor| {
         visit_insts(cursor, |cursor, inst| match cursor.body[inst].op {
             Op::Dx(_) | Op::Call(_) | Op::Ret | Op::Intrinsic(_) => table.note(cursor, inst),
@@ -32,20 +37,23 @@ pub(crate) fn lower(module: &mut Module) -> Result<()> {
         return Ok(());
     }
     table.publish(module);
-    module.edit_bodies(|cursor| table.lower_function(cursor))
+    let mut indices = table.made.iter().copied();
+    module.edit_bodies(|cursor| table.lower_function(cursor, &mut indices))
 }
 
 struct Table {
     target: Target,
     resources: Vec<(Binding, Resource)>,
-    indices: HashMap<Binding, usize>,
+    indices: HashMap<Binding, u32>,
+    /// The resource of each call that makes a handle, in the module's order.
+    made: Vec<u32>,
 }
 
 impl Table {
     fn note(&mut self, cursor: &mut Cursor<'_>, user: Inst) -> Result<()> {
         let (op, ty, pos) = (cursor.body[user].op, cursor.body[user].ty, cursor.body[user].pos);
         if makes_handle(op) {
-            return self.resource(cursor, user).map(drop);
+            return self.index(cursor, user).map(|index| self.made.push(index));
         }
 
         // A DXIL operation has its handles first.
@@ -92,9 +100,15 @@ impl Table {
 
     /// The resource of the handle that `call` makes.
     fn resource(&mut self, cursor: &mut Cursor<'_>, call: Inst) -> Result<&mut Resource> {
+        self.index(cursor, call).map(|index| &mut self.resources[index as usize].1)
+    }
+
+    /// Where that resource is in the table. It is added if it is new.
+    fn index(&mut self, cursor: &mut Cursor<'_>, call: Inst) -> Result<u32> {
+        let next = self.resources.len() as u32;
         let binding = Handle::read(cursor.before(call), call)?.binding;
-        let index = *self.indices.entry(binding).or_insert(self.resources.len());
-        if index == self.resources.len() {
+        let index = *self.indices.entry(binding).or_insert(next);
+        if index == next {
             let mut resource = ResourceType::of_handle(cursor, call.into())?.describe(&cursor.module.types);
             match binding.place {
                 Place::Register(first) => resource.lower_bound = first,
@@ -111,7 +125,7 @@ impl Table {
             (resource.space, resource.range_size) = (binding.space, binding.count);
             self.resources.push((binding, resource));
         }
-        Ok(&mut self.resources[index].1)
+        Ok(index)
     }
 
     /// Numbers the bound resources by register, and writes their metadata.
@@ -133,7 +147,7 @@ impl Table {
         write_resources(module, &bound.into_iter().map(|resource| *resource).collect::<Vec<_>>());
     }
 
-    fn lower_function(&self, cursor: &mut Cursor<'_>) -> Result<()> {
+    fn lower_function(&self, cursor: &mut Cursor<'_>, indices: impl Iterator<Item = u32>) -> Result<()> {
         let calls = find_insts(cursor.body, |data| makes_handle(data.op));
         let varying = remove_non_uniform_marks(cursor);
         let Some(start) = cursor.body.layout.entry().and_then(|entry| cursor.body.layout.first_inst(entry))
@@ -141,18 +155,19 @@ impl Table {
             return Ok(());
         };
         // A handle with a constant index is made once, at the entry.
-        let mut shared = HashMap::with_capacity(TYPICAL_COUNT);
+        let mut shared = HashMap::with_capacity(calls.len());
         let mut lowered = Vec::with_capacity(calls.len());
-        for call in calls {
+        for (call, index) in calls.into_iter().zip(indices) {
+            let resource = &self.resources[index as usize].1;
             let mut handle = Handle::read(cursor, call)?;
             let pos = cursor.body[call].pos;
             if handle.binding.count == 1 || cursor.is_undefined(handle.index) {
                 handle.index = cursor.i32(0);
             }
             let value = if handle.index.as_const().is_some() {
-                *shared.entry((handle.binding, handle.index)).or_insert_with(|| {
+                *shared.entry((index, handle.index)).or_insert_with(|| {
                     cursor.before(start).pos = pos;
-                    self.create(cursor, &handle, false)
+                    self.create(cursor, resource, &handle, false)
                 })
             } else {
                 let is_marked = cursor
@@ -160,7 +175,7 @@ impl Table {
                     .stored_args(call)
                     .iter()
                     .any(|arg| arg.as_inst().is_some_and(|inst| varying[inst]));
-                self.create(cursor.before(call), &handle, handle.is_non_uniform || is_marked)
+                self.create(cursor.before(call), resource, &handle, handle.is_non_uniform || is_marked)
             };
             lowered.push((call, value));
         }
@@ -168,8 +183,13 @@ impl Table {
         Ok(())
     }
 
-    fn create(&self, cursor: &mut Cursor<'_>, handle: &Handle, is_non_uniform: bool) -> Value {
-        let resource = &self.resources[self.indices[&handle.binding]].1;
+    fn create(
+        &self,
+        cursor: &mut Cursor<'_>,
+        resource: &Resource,
+        handle: &Handle,
+        is_non_uniform: bool,
+    ) -> Value {
         let class = cursor.module.int(Type::I8, resource.class as u8);
         let register =
             |cursor: &mut Cursor<'_>| cursor.binary_imm(BinOp::Add, handle.index, resource.lower_bound);
