@@ -12,27 +12,25 @@
 use std::collections::BTreeMap;
 
 use dxil_container::ResourceClass;
-use dxil_ir::{Cursor, Diagnostic, DxOp, Module, Op, Result, SourcePos, bail};
+use dxil_ir::{Cursor, Diagnostic, DxOp, Inst, Module, Op, Result, SourcePos, bail};
 use hashbrown::HashMap;
 
-use super::handle_calls::{Binding, Handle, Place, TYPICAL_COUNT, makes_handle};
+use super::handle_calls::{Binding, ByBinding, Handle, Place, makes_handle};
 use crate::Context;
 use crate::analysis::ResourceType;
 use crate::rewrite::{find_insts, visit_insts};
 use crate::shader::Resource;
 
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
-    let mut used = Used {
-        resources: Vec::with_capacity(TYPICAL_COUNT),
-        counts_up: HashMap::with_capacity(TYPICAL_COUNT),
-    };
+    let mut used = ByBinding::new();
     module.edit_bodies(|cursor| {
         let relevant = find_insts(cursor.body, |data| {
             makes_handle(data.op) || data.op == Op::Dx(DxOp::BufferUpdateCounter)
         });
-        relevant.into_iter().try_for_each(|inst| used.note(cursor, inst))
+        relevant.into_iter().try_for_each(|inst| note(&mut used, cursor, inst))
     })?;
-    dxil_ir::sort_by_pair(&mut used.resources, |resource| match resource.binding.place {
+    let mut used = Vec::from(used.all);
+    dxil_ir::sort_by_pair(&mut used, |(binding, _)| match binding.place {
         Place::Register(first) => (0, first.into()),
         Place::Implicit(order) => (1, order.into()),
         Place::Heap => (2, 0),
@@ -40,10 +38,10 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
 
     let mut registers = Registers::default();
     let mut chosen = HashMap::new();
-    for resource in &used.resources {
-        let first = registers.take(module, resource)?;
-        if matches!(resource.binding.place, Place::Implicit(_)) {
-            chosen.insert(resource.binding, first);
+    for (binding, usage) in used.into_iter().take_while(|(binding, _)| binding.place != Place::Heap) {
+        let first = registers.take(module, binding, &usage)?;
+        if matches!(binding.place, Place::Implicit(_)) {
+            chosen.insert(binding, first);
         }
     }
     if chosen.is_empty() {
@@ -64,42 +62,31 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
     })
 }
 
-struct UsedResource {
-    binding: Binding,
+struct Usage {
     class: ResourceClass,
     pos: SourcePos,
+    /// Whether the counter goes up, once that is seen.
+    counts_up: Option<bool>,
 }
 
-struct Used {
-    resources: Vec<UsedResource>,
-    /// Each resource, and whether its counter goes up, once that is seen.
-    counts_up: HashMap<Binding, Option<bool>>,
-}
-
-impl Used {
-    fn note(&mut self, cursor: &mut Cursor<'_>, inst: dxil_ir::Inst) -> Result<()> {
-        let (op, pos) = (cursor.body[inst].op, cursor.body[inst].pos);
-        if makes_handle(op) {
-            let binding = Handle::read(cursor, inst)?.binding;
-            let class = ResourceType::of_handle(cursor.before(inst), inst.into())?.class;
-            if binding.place != Place::Heap && self.counts_up.try_insert(binding, None).is_ok() {
-                self.resources.push(UsedResource { binding, class, pos });
-            }
-        } else if op == Op::Dx(DxOp::BufferUpdateCounter)
-            && let Some((call, _)) = cursor.def(cursor.body.arg(inst, 0)).filter(|&(_, op)| makes_handle(op))
-        {
-            let binding = Handle::read(cursor, call)?.binding;
-            let goes_up = cursor.as_u32(cursor.body.arg(inst, 1)).is_some_and(|step| step as i8 > 0);
-            if self.counts_up.get_mut(&binding).is_some_and(|seen| *seen.get_or_insert(goes_up) != goes_up) {
-                bail!(
-                    pos,
-                    "the counter of {} is both incremented and decremented",
-                    binding.mention(cursor.module)
-                );
-            }
+/// Takes in a call that makes a handle, or one that moves a counter.
+fn note(used: &mut ByBinding<Usage>, cursor: &mut Cursor<'_>, inst: Inst) -> Result<()> {
+    let is_maker = makes_handle(cursor.body[inst].op);
+    let handle = if is_maker { inst.into() } else { cursor.body.arg(inst, 0) };
+    let Some((call, _)) = cursor.def(handle).filter(|&(_, op)| makes_handle(op)) else { return Ok(()) };
+    let binding = Handle::read(cursor, call)?.binding;
+    let id = used.id(binding, || {
+        let class = ResourceType::of_handle(cursor.before(call), handle)?.class;
+        Ok(Usage { class, pos: cursor.pos, counts_up: None })
+    })?;
+    if !is_maker && binding.place != Place::Heap {
+        let goes_up = cursor.as_u32(cursor.body.arg(inst, 1)).is_some_and(|step| step as i8 > 0);
+        if *used.all[id].1.counts_up.get_or_insert(goes_up) != goes_up {
+            let name = binding.mention(cursor.module);
+            bail!(cursor.body[inst].pos, "the counter of {name} is both incremented and decremented");
         }
-        Ok(())
     }
+    Ok(())
 }
 
 /// The ranges that are taken, by class, space and first register.
@@ -111,9 +98,9 @@ struct Registers {
 }
 
 impl Registers {
-    /// Takes the registers of `resource`, and gives the first.
-    fn take(&mut self, module: &Module, resource: &UsedResource) -> Result<u32> {
-        let UsedResource { binding, class, pos } = *resource;
+    /// Takes the registers of `binding`, and gives the first.
+    fn take(&mut self, module: &Module, binding: Binding, usage: &Usage) -> Result<u32> {
+        let Usage { class, pos, .. } = *usage;
         let letter = ["t", "u", "b", "s"][class as usize];
         let (name, space) = (|| binding.mention(module), binding.space);
         let key = |register| (class as u8, space, register);

@@ -2,14 +2,15 @@
 
 use std::borrow::Cow;
 
+use cranelift_entity::{PrimaryMap, entity_impl};
 use dxil_ir::{
-    Const, ConstKind, Constants, Cursor, GlobalId, Inst, Intrinsic, Module, Op, Result, Type, Value, bail,
+    Interner, Const, ConstKind, Constants, Cursor, GlobalId, Inst, Intrinsic, Module, Op, Result, Type, Value, bail,
 };
 
 use crate::shader::Resource;
 
 /// The resources that most shaders stay under, to size tables.
-pub(super) const TYPICAL_COUNT: usize = 7;
+const TYPICAL_COUNT: usize = 7;
 
 /// Where a resource is bound. Two handles are of one resource when their bindings are equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,6 +32,36 @@ pub(super) enum Place {
     Implicit(u32),
     /// In a descriptor heap.
     Heap,
+}
+
+/// A resource in a [`ByBinding`].
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct ResourceId(u32);
+entity_impl!(ResourceId);
+
+/// What is known of each resource, in the order in which they were met.
+pub(super) struct ByBinding<T> {
+    pub(super) all: PrimaryMap<ResourceId, (Binding, T)>,
+    table: Interner,
+}
+
+impl<T> ByBinding<T> {
+    pub(super) fn new() -> Self {
+        Self { all: PrimaryMap::with_capacity(TYPICAL_COUNT), table: Interner::with_capacity(TYPICAL_COUNT) }
+    }
+
+    /// The resource with this `binding`, which `describe` is asked about if it is new.
+    pub(super) fn id(&mut self, binding: Binding, describe: impl FnOnce() -> Result<T>) -> Result<ResourceId> {
+        let (row, step) = match binding.place {
+            Place::Register(first) => (Place::Register(first / 16), first % 16),
+            other => (other, 0),
+        };
+        let hash = self.table.hash(Binding { place: row, ..binding }).nearby(step as u8);
+        match self.table.find_or_add(hash, self.all.next_key(), |known| self.all[known].0 == binding) {
+            Some(known) => Ok(known),
+            None => Ok(self.all.push((binding, describe()?))),
+        }
+    }
 }
 
 /// One handle: a resource, and an index into it.

@@ -12,7 +12,7 @@ use dxil_ir::{
 };
 use hashbrown::HashMap;
 
-use super::handle_calls::{Binding, Handle, Place, TYPICAL_COUNT, makes_handle};
+use super::handle_calls::{ByBinding, Handle, Place, ResourceId, makes_handle};
 use crate::analysis::ResourceType;
 use crate::rewrite::{GlobalNames, find_insts, visit_insts};
 use crate::shader::{Resource, write_resources};
@@ -20,40 +20,33 @@ use crate::shader::{Resource, write_resources};
 const ANNOTATED: ShaderModel = ShaderModel(6);
 
 pub(crate) fn lower(module: &mut Module) -> Result<()> {
-    let (resources, indices) = (Vec::with_capacity(TYPICAL_COUNT), HashMap::with_capacity(TYPICAL_COUNT));
-    let mut table = Table {
-        target: module.require_target()?,
-        resources,
-        indices,
-        made: Vec::with_capacity(TYPICAL_COUNT),
-    };
+    let mut table = Table { target: module.require_target()?, resources: ByBinding::new(), made: Vec::new() };
     module.edit_bodies(|cursor| {
         visit_insts(cursor, |cursor, inst| match cursor.body[inst].op {
             Op::Dx(_) | Op::Call(_) | Op::Ret | Op::Intrinsic(_) => table.note(cursor, inst),
             _ => Ok(()),
         })
     })?;
-    if table.resources.is_empty() {
+    if table.made.is_empty() {
         return Ok(());
     }
     table.publish(module);
-    let mut indices = table.made.iter().copied();
-    module.edit_bodies(|cursor| table.lower_function(cursor, &mut indices))
+    let mut made = table.made.iter().copied();
+    module.edit_bodies(|cursor| table.lower_function(cursor, &mut made))
 }
 
 struct Table {
     target: Target,
-    resources: Vec<(Binding, Resource)>,
-    indices: HashMap<Binding, u32>,
+    resources: ByBinding<Resource>,
     /// The resource of each call that makes a handle, in the module's order.
-    made: Vec<u32>,
+    made: Vec<ResourceId>,
 }
 
 impl Table {
     fn note(&mut self, cursor: &mut Cursor<'_>, user: Inst) -> Result<()> {
         let (op, ty, pos) = (cursor.body[user].op, cursor.body[user].ty, cursor.body[user].pos);
         if makes_handle(op) {
-            return self.index(cursor, user).map(|index| self.made.push(index));
+            return self.id(cursor, user).map(|id| self.made.push(id));
         }
 
         // A DXIL operation has its handles first.
@@ -100,15 +93,12 @@ impl Table {
 
     /// The resource of the handle that `call` makes.
     fn resource(&mut self, cursor: &mut Cursor<'_>, call: Inst) -> Result<&mut Resource> {
-        self.index(cursor, call).map(|index| &mut self.resources[index as usize].1)
+        self.id(cursor, call).map(|id| &mut self.resources.all[id].1)
     }
 
-    /// Where that resource is in the table. It is added if it is new.
-    fn index(&mut self, cursor: &mut Cursor<'_>, call: Inst) -> Result<u32> {
-        let next = self.resources.len() as u32;
+    fn id(&mut self, cursor: &mut Cursor<'_>, call: Inst) -> Result<ResourceId> {
         let binding = Handle::read(cursor.before(call), call)?.binding;
-        let index = *self.indices.entry(binding).or_insert(next);
-        if index == next {
+        self.resources.id(binding, || {
             let mut resource = ResourceType::of_handle(cursor, call.into())?.describe(&cursor.module.types);
             match binding.place {
                 Place::Register(first) => resource.lower_bound = first,
@@ -123,14 +113,13 @@ impl Table {
             let Module { constants, globals, symbols, .. } = cursor.module;
             resource.name = symbols.intern(&binding.name(constants, |global| globals[global].init));
             (resource.space, resource.range_size) = (binding.space, binding.count);
-            self.resources.push((binding, resource));
-        }
-        Ok(index)
+            Ok(resource)
+        })
     }
 
     /// Numbers the bound resources by register, and writes their metadata.
     fn publish(&mut self, module: &mut Module) {
-        let bound = self.resources.iter_mut().filter(|(binding, _)| binding.place != Place::Heap);
+        let bound = self.resources.all.values_mut().filter(|(binding, _)| binding.place != Place::Heap);
         let mut bound: Vec<&mut Resource> = bound.map(|(_, resource)| resource).collect();
         dxil_ir::sort_by_pair(&mut bound, |resource| {
             ((resource.class as i64) << 32 | i64::from(resource.space), resource.lower_bound.into())
@@ -147,7 +136,7 @@ impl Table {
         write_resources(module, &bound.into_iter().map(|resource| *resource).collect::<Vec<_>>());
     }
 
-    fn lower_function(&self, cursor: &mut Cursor<'_>, indices: impl Iterator<Item = u32>) -> Result<()> {
+    fn lower_function(&self, cursor: &mut Cursor<'_>, made: impl Iterator<Item = ResourceId>) -> Result<()> {
         let calls = find_insts(cursor.body, |data| makes_handle(data.op));
         let varying = remove_non_uniform_marks(cursor);
         let Some(start) = cursor.body.layout.entry().and_then(|entry| cursor.body.layout.first_inst(entry))
@@ -157,15 +146,15 @@ impl Table {
         // A handle with a constant index is made once, at the entry.
         let mut shared = HashMap::with_capacity(calls.len());
         let mut lowered = Vec::with_capacity(calls.len());
-        for (call, index) in calls.into_iter().zip(indices) {
-            let resource = &self.resources[index as usize].1;
+        for (call, id) in calls.into_iter().zip(made) {
+            let resource = &self.resources.all[id].1;
             let mut handle = Handle::read(cursor, call)?;
             let pos = cursor.body[call].pos;
             if handle.binding.count == 1 || cursor.is_undefined(handle.index) {
                 handle.index = cursor.i32(0);
             }
             let value = if handle.index.as_const().is_some() {
-                *shared.entry((index, handle.index)).or_insert_with(|| {
+                *shared.entry((id, handle.index)).or_insert_with(|| {
                     cursor.before(start).pos = pos;
                     self.create(cursor, resource, &handle, false)
                 })
