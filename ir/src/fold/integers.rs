@@ -94,7 +94,7 @@ impl Cursor<'_> {
         a: Value,
         b: Value,
     ) -> Option<Value> {
-        use IntPredicate::{Eq, Ne, Uge, Ult};
+        use IntPredicate::{Eq, Ne, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
         if a == b || self.is_undefined(b) {
             return Some(holds(predicate, Ordering::Equal).into());
         }
@@ -102,8 +102,17 @@ impl Cursor<'_> {
         if !predicate.is_signed() && self.possible_bits(a) < constant {
             return Some(holds(predicate, Ordering::Less).into());
         }
+        // Nothing lies beyond the end of the type's range.
+        let sign = || 1u128 << (self.module.types.int_bits(self.ty(b)).unwrap_or(32) - 1);
+        let is_at_end = match predicate {
+            Ult | Uge => constant == 0,
+            Ugt | Ule => constant == sign() - 1 + sign(),
+            Slt | Sge => constant == sign(),
+            Sgt | Sle => constant == sign() - 1,
+            Eq | Ne => false,
+        };
         let (condition, if_true, if_false) = match self.def(a) {
-            _ if matches!(predicate, Ult | Uge) && constant == 0 => return Some((predicate == Uge).into()),
+            _ if is_at_end => return Some(holds(predicate, Ordering::Equal).into()),
             _ if self.ty(a) == Type::I1 => (a, Value::TRUE, Value::FALSE),
             Some((cast, Op::Cast(op @ (CastOp::ZExt | CastOp::SExt))))
                 if self.ty(self.body.arg(cast, 0)) == Type::I1 =>
