@@ -25,6 +25,15 @@ pub(super) struct Column {
     pub(super) is_table: bool,
 }
 
+/// Accesses that overlap in a row, directly or through each other, and the bytes that they cover.
+struct Span<'a> {
+    accesses: &'a [&'a Access],
+    start: u32,
+    end: u32,
+    /// The most bytes that an element can have.
+    unit: u32,
+}
+
 impl Variable {
     pub(super) fn lay_out(
         &mut self,
@@ -45,45 +54,17 @@ impl Variable {
         dxil_ir::sort_by_pair(&mut by_place, |access| (access.place(self.row).into(), 0));
         let straddles = by_place.iter().any(|access| access.place(self.row) + access.size > self.row);
         // An atomic operation needs a whole element, so narrower accesses to its column take part of one.
-        let atomic_size = |accesses: &[&Access]| {
-            accesses.iter().filter(|access| access.is_atomic()).map(|access| access.size).max()
-        };
-        let is_shared_unevenly = |atomic: &&Access| {
-            let start = atomic.place(self.row);
-            let later = &by_place[by_place.partition_point(|other| other.place(self.row) < start)..];
-            later
-                .iter()
-                .take_while(|other| other.place(self.row) < start + atomic.size)
-                .any(|other| other.size < atomic.size)
-        };
-        let mut atomics: Vec<&Access> =
-            by_place.iter().copied().filter(|access| access.is_atomic()).collect();
-        dxil_ir::sort_by_pair(&mut atomics, |atomic| (atomic.place(self.row).into(), atomic.size.into()));
-        atomics.dedup_by_key(|atomic| (atomic.place(self.row), atomic.size));
-        let is_one_column = straddles || !is_uniform && atomics.iter().any(is_shared_unevenly);
-        if is_one_column {
-            self.row = atomic_size(&atomics).unwrap_or(1 << (finest | self.row).trailing_zeros());
-        }
-        let mut rest = &by_place[..];
-        while let Some(first) = rest.first() {
-            let start = if is_one_column { 0 } else { first.place(self.row) };
-            let (mut end, mut edges) = (if is_one_column { self.row } else { start + 1 }, 8);
-            let overlaps = |access: &&&Access| {
-                let place = access.place(self.row);
-                (place < end)
-                    .then(|| {
-                        (end, edges) = (end.max(place + access.size), edges | access.size | (place - start))
-                    })
-                    .is_some()
-            };
-            let (accesses, later) = rest.split_at(rest.iter().take_while(overlaps).count());
-            let unit = if is_one_column { self.row } else { 1 << u32::trailing_zeros(edges) };
-            let per_row = (end.min(self.row) - start) / unit;
-            let len = size.saturating_sub(start).div_ceil(self.row).max(1) * per_row;
-            let mut column = Column::new(cursor, accesses, [self.row, start, unit, per_row], len);
-            self.declare(cursor, &mut column, accesses, names)?;
+        let cuts_atomic = |span: Span<'_>| atomic_size(span.accesses) > Some(span.unit);
+        let is_one_column = straddles || !is_uniform && spans(&by_place, self.row).any(cuts_atomic);
+        let whole = is_one_column.then(|| {
+            self.row = atomic_size(&by_place).unwrap_or(1 << (finest | self.row).trailing_zeros());
+            Span { accesses: &by_place, start: 0, end: self.row, unit: self.row }
+        });
+        let parts = spans(if is_one_column { &[] } else { &by_place }, self.row);
+        for span in whole.into_iter().chain(parts) {
+            let mut column = Column::new(cursor, &span, self.row, size);
+            self.declare(cursor, &mut column, span.accesses, names)?;
             self.columns.push(column);
-            rest = later;
         }
         Ok(())
     }
@@ -164,13 +145,30 @@ impl Variable {
     }
 }
 
+/// Cuts accesses, which are in the order of their places in a row, wherever none overlaps the next.
+fn spans<'a>(mut rest: &'a [&'a Access], row: u32) -> impl Iterator<Item = Span<'a>> {
+    std::iter::from_fn(move || {
+        let start = rest.first()?.place(row);
+        let (mut end, mut edges, mut count) = (start + 1, 8, 0);
+        while let Some(access) = rest.get(count).filter(|access| access.place(row) < end) {
+            end = end.max(access.place(row) + access.size);
+            edges |= access.size | (access.place(row) - start);
+            count += 1;
+        }
+        Some(Span { accesses: rest.split_off(..count)?, start, end, unit: 1 << edges.trailing_zeros() })
+    })
+}
+
+fn atomic_size(accesses: &[&Access]) -> Option<u32> {
+    accesses.iter().filter(|access| access.is_atomic()).map(|access| access.size).max()
+}
+
 impl Column {
-    fn new(
-        cursor: &mut Cursor<'_>,
-        accesses: &[&Access],
-        [row, start, unit, per_row]: [u32; 4],
-        len: u32,
-    ) -> Self {
+    /// The column that `span` takes of a variable of `size` bytes.
+    fn new(cursor: &mut Cursor<'_>, span: &Span<'_>, row: u32, size: u32) -> Self {
+        let Span { accesses, start, end, unit } = *span;
+        let per_row = (end - start) / unit;
+        let len = size.saturating_sub(start).div_ceil(row).max(1) * per_row;
         let is_plain =
             |access: &&Access| access.size == unit && matches!(access.op, Op::Load(_) | Op::Store(_));
         let float = Some(accesses[0].ty).filter(|ty| ty.is_float() && accesses.iter().all(is_plain));
