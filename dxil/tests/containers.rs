@@ -181,3 +181,10 @@ fn metadata_that_disagrees_with_itself_is_not_signed() {
         assert!(error.to_string().contains(complaint), "{error}");
     }
 }
+
+#[test]
+fn a_root_signature_may_have_the_flags_that_microsofts_validator_knows() {
+    let check = |flags| RootSignature { flags, ..RootSignature::default() }.check();
+    assert_eq!(check(0x8000_0fff), Ok(()));
+    assert!(check(0x1000).is_err());
+}

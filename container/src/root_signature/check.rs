@@ -10,7 +10,8 @@ const DESCRIPTORS_VOLATILE: u32 = 1;
 const DATA_STATIC: u32 = 8;
 const DATA_FLAGS: u32 = 2 | 4 | DATA_STATIC;
 const KEEPING_BOUNDS_CHECKS: u32 = 0x10000;
-const ROOT_FLAGS: u32 = 0xfff;
+/// The top bit allows a cbuffer limit that low tiers of hardware reserve.
+const ROOT_FLAGS: u32 = 0x8000_0fff;
 const FIRST_RESERVED_SPACE: u32 = 0xffff_fff0;
 
 type Verdict = Result<(), String>;
