@@ -177,7 +177,11 @@ impl ContainerWriter {
     }
 
     /// Starts a part, and gives the buffer to append its data to.
+    ///
+    /// # Panics
+    /// The container has all its parts already.
     pub fn part(&mut self, name: PartName) -> &mut Vec<u8> {
+        assert!(self.count < self.capacity, "the container has room for only {} parts", self.capacity);
         self.close_part();
         let start = self.bytes.len();
         self.bytes.set_word(HEADER_BYTES + 4 * self.count, start);

@@ -283,6 +283,9 @@ impl SignaturePart {
     }
 
     /// Appends the part.
+    ///
+    /// # Panics
+    /// A parameter's name is not in [`names`](Self::names).
     pub fn write(&self, validator: ValidatorVersion, out: &mut Vec<u8>) {
         let count = self.parameters.len() as u32;
         let mut text = Vec::new();

@@ -239,8 +239,8 @@ impl StaticSampler {
     }
 
     /// The words that [`from_words`](Self::from_words) takes.
-    pub fn to_words(&self) -> [u32; 12] {
-        let Self { filter, address: [u, v, w], max_anisotropy, comparison, border_color, .. } = *self;
+    fn to_words(self) -> [u32; 12] {
+        let Self { filter, address: [u, v, w], max_anisotropy, comparison, border_color, .. } = self;
         let [bias, min, max] = [self.mip_lod_bias, self.min_lod, self.max_lod].map(f32::to_bits);
         [filter, u, v, w, bias, max_anisotropy, comparison, border_color, min, max, self.register, self.space]
     }

@@ -65,6 +65,9 @@ pub fn unmangled(name: &str) -> &str {
 
 impl RuntimeData<'_> {
     /// Appends the part. Validators compare it byte for byte, so items are added in their order.
+    ///
+    /// # Panics
+    /// A function calls an import that is not in [`imports`](Self::imports).
     pub fn write(&self, validator: ValidatorVersion, out: &mut Vec<u8>) {
         let mut tables = Tables::new(validator);
         self.resources.iter().for_each(|resource| resource.add_to(&mut tables));

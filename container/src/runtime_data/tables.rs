@@ -57,7 +57,9 @@ impl Pool {
         }
         let offset = self.bytes.len() as u32;
         self.bytes.extend_from_slice(&item);
-        self.offsets.insert(item, offset);
+        if shares_equal_items {
+            self.offsets.insert(item, offset);
+        }
         offset
     }
 }

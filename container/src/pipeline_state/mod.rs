@@ -1,5 +1,7 @@
 //! `PSV0`: what the runtime checks when it builds a pipeline, so that it need not read bitcode.
 
+mod view_id;
+
 use crate::bytes::{Budget, Put, Reader};
 use crate::{
     Binding, EntryPoint, Interpolation, Part, ResourceClass, ResourceKind, Result, SemanticKind, ShaderKind,
@@ -64,31 +66,6 @@ pub struct PipelineSource<'a> {
     pub view_id_state: &'a [u32],
 }
 
-impl PipelineSource<'_> {
-    /// Whether the view state is empty, or has the counts and the length that the signatures call for.
-    pub fn has_fitting_view_id_state(&self) -> bool {
-        let Self { entry, view_id_state: state, .. } = *self;
-        let Some((&inputs, mut rest)) = state.split_first() else { return true };
-        let fits = |scalars: u32, elements, stream| scalars.div_ceil(4) == registers_used(elements, stream);
-        let streams = if entry.stage == ShaderKind::Geometry { 4 } else { 1 };
-        let has_third = matches!(entry.stage, ShaderKind::Hull | ShaderKind::Domain | ShaderKind::Mesh);
-        let outputs = (0..streams).map(|stream| (&entry.outputs, stream, false));
-        let third = has_third.then_some((&entry.patch_constants, 0, entry.stage == ShaderKind::Domain));
-        let mut sections = outputs.chain(third);
-        fits(inputs, &entry.inputs, 0)
-            && sections.all(|(elements, stream, is_from_patch)| {
-                rest.split_off_first().is_some_and(|&scalars| {
-                    let words = || match is_from_patch {
-                        true => scalars * registers_used(&entry.outputs, 0).div_ceil(8),
-                        false => (inputs + u32::from(self.uses_view_id)) * scalars.div_ceil(32),
-                    };
-                    fits(scalars, elements, stream) && rest.split_off(..words() as usize).is_some()
-                })
-            })
-            && rest.is_empty()
-    }
-}
-
 const INFO_BYTES: [u32; 4] = [24, 36, 48, 52];
 const ELEMENT_BYTES: u32 = 16;
 
@@ -119,7 +96,7 @@ impl PipelineState {
             state.output_registers = [0, 1, 2, 3].map(|stream| registers_used(&entry.outputs, stream) as u8);
             let convert = |element| PipelineElement::new(element, validator);
             state.elements = entry.signatures().map(|elements| elements.iter().map(convert).collect());
-            state.dependencies = state.dependency_tables(entry.stage, source.view_id_state);
+            state.dependencies = source.dependencies();
         }
         if version >= 2 {
             state.threads = entry.threads.unwrap_or_default();
@@ -128,39 +105,6 @@ impl PipelineState {
             state.entry_name.clone_from(&entry.name);
         }
         state
-    }
-
-    /// `!dx.viewIdState` counts scalars, and has each view mask beside its table. Here the masks come first,
-    /// and tables have a row for every column of every register.
-    fn dependency_tables(&self, stage: ShaderKind, state: &[u32]) -> Vec<u32> {
-        let (mut masks, mut tables) = (Vec::new(), Vec::new());
-        let mut words = state.iter().copied();
-        let input_scalars = words.next().unwrap_or(0) as usize;
-        let mut copy = |from_registers: u8, to_registers: u8, is_from_patch: bool| {
-            let scalars = words.next().unwrap_or(0) as usize;
-            let width = usize::from(to_registers).div_ceil(8);
-            let mut append = |to: &mut Vec<u32>, stated: usize, rows: usize| {
-                let end = to.len() + rows * width;
-                to.extend(words.by_ref().take(stated.saturating_mul(width)));
-                to.resize(end, 0);
-            };
-            if self.uses_view_id && !is_from_patch {
-                append(&mut masks, 1, 1);
-            }
-            let stated = if is_from_patch { scalars } else { input_scalars };
-            append(&mut tables, stated, usize::from(from_registers) * 4);
-        };
-        let streams = if stage == ShaderKind::Geometry { 4 } else { 1 };
-        for &outputs in &self.output_registers[..streams] {
-            copy(self.input_registers, outputs, false);
-        }
-        match stage {
-            ShaderKind::Hull | ShaderKind::Mesh => copy(self.input_registers, self.stage_counts[0], false),
-            ShaderKind::Domain => copy(self.stage_counts[0], self.output_registers[0], true),
-            _ => {}
-        }
-        masks.append(&mut tables);
-        masks
     }
 
     /// Reads the part. Fields of versions after 3 are skipped.
