@@ -46,6 +46,25 @@ pub(crate) fn member_at(types: &Types, ty: Type, offset: u64) -> Option<(u32, Ty
     Some((index, types.member(ty, index)?, types.offset(ty, index)))
 }
 
+/// A step from a type into one of its members.
+#[derive(Clone, Copy)]
+pub(crate) struct Descent {
+    pub(crate) outer: Type,
+    pub(crate) index: u32,
+    pub(crate) member: Type,
+    /// How far into the member the byte is. That may be past its end.
+    pub(crate) within: u64,
+}
+
+/// The steps from `ty` down to the byte at `offset`.
+pub(crate) fn descend(types: &Types, ty: Type, offset: u64) -> impl Iterator<Item = Descent> {
+    let step = |outer, offset| {
+        let (index, member, start) = member_at(types, outer, offset)?;
+        Some(Descent { outer, index, member, within: offset - start })
+    };
+    std::iter::successors(step(ty, offset), move |last| step(last.member, last.within))
+}
+
 /// Whether `ty` is a `dx.Layout` with an array. Its elements lie further apart than its type says, so a number of
 /// bytes alone does not name a place in it.
 pub(crate) fn has_spread_array(types: &Types, ty: Type) -> bool {

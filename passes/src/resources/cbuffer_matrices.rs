@@ -2,7 +2,8 @@
 //!
 //! clang 23 loads such a matrix as one flat vector, though each column starts a row. Only a load that starts
 //! at a matrix of its size, and so would read padding, is changed. The pass runs while an address still shows
-//! which member it is in, so before `dxil-pointer-merges`.
+//! which member it is in, so before `dxil-pointer-merges`. LLVM's optimiser may have cut that load into scalars.
+//! One of those that lies in padding gives this away, and is refused.
 //!
 //! ```llvm
 //! %m = load <2 x float>, ptr addrspace(2) %p     %0 = load float, ptr addrspace(2) %p
@@ -10,87 +11,189 @@
 //!                                                %2 = load float, ptr addrspace(2) %1
 //! ```
 
-use dxil_ir::{AddressSpace, Cursor, Module, Op, Result, Type, TypeData, Types, Value};
+use dxil_ir::{AddressSpace, Cursor, Diagnostic, Inst, Module, Op, Result, Type, TypeData, Types, Value};
+use smallvec::SmallVec;
 
+use super::CBUFFER_ROW;
 use crate::Context;
-use crate::analysis::{Address, derives, is_padding, member_at, resource_at};
-use crate::rewrite::{assemble, each_scalar, load_part, visit_insts};
+use crate::analysis::{Address, Descent, Offset, derives, descend, is_padding, resource_at};
+use crate::rewrite::{assemble, each_scalar, is_merge, load_part, merged_values, visit_insts};
 
 /// How many elements outside its array the constant part of an address is followed back from.
 const MOST_STRAY_ELEMENTS: i64 = 64;
+/// How many of the pointers that flow into one load are looked at.
+const MOST_POINTERS: usize = 256;
 
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
     let types = &module.types;
-    if !types.iter().any(|ty| is_padding(types, ty)) {
+    if !types.iter().any(|ty| padded_column(types, ty).is_some()) {
         return Ok(());
     }
     module.edit_bodies(|cursor| {
-        visit_insts(cursor, |cursor, load| {
-            let data = cursor.body[load];
-            if matches!(data.op, Op::Load(_))
-                && let Some(matrix) = padded_matrix(cursor, cursor.body.arg(load, 0), data.ty)
-            {
-                let mut places = Vec::new();
-                each_scalar(&cursor.module.types, matrix, 0, &mut |at, _| places.push(at));
-                let mut places = places.into_iter();
-                let value = assemble(cursor.before(load), data.ty, 0, &mut |cursor, at, scalar| {
-                    load_part(cursor, load, places.next().unwrap_or(at), scalar)
-                });
-                cursor.body.replace(load, value);
-            }
-            Ok(())
+        visit_insts(cursor, |cursor, inst| match cursor.body[inst].op {
+            Op::Load(_) => follow_layout(cursor, inst),
+            _ => Ok(()),
         })
     })
 }
 
-/// The type at `pointer`, if it has the lanes of `vector` in columns with padding between them.
-fn padded_matrix(cursor: &Cursor<'_>, pointer: Value, vector: Type) -> Option<Type> {
-    let types = &cursor.module.types;
-    let lanes = u64::from(types.lanes(vector)?);
+/// The vector in `ty`, if that is one column of a matrix with the rest of its row.
+fn padded_column(types: &Types, ty: Type) -> Option<Type> {
+    let TypeData::Struct(members) = &types[ty] else { return None };
+    let [column, rest] = members.fields[..] else { return None };
+    (types.lanes(column).is_some() && is_padding(types, rest)).then_some(column)
+}
+
+fn follow_layout(cursor: &mut Cursor<'_>, load: Inst) -> Result<()> {
+    let (data, pointer, types) = (cursor.body[load], cursor.body.arg(load, 0), &cursor.module.types);
     if types.address_space(cursor.ty(pointer)) != Some(AddressSpace::CBUFFER) {
-        return None;
+        return Ok(());
     }
-    let Address { root, offset } = Address::of(cursor, pointer);
-    let (layout, mut at) = (resource_at(cursor, root)?.element, offset.at_first_elements());
-    let is_loaded = |&(ty, within): &(Type, u64)| within == 0 && types.scalar_count(ty) <= lanes;
-    if let Some(stride) = offset.terms.iter().map(|term| i64::from(term.stride)).max() {
-        // LLVM's optimiser moves the `- 1` of `s[i - 1]` out of the index, to where it looks like a member's offset.
-        let is_indexed =
-            |(ty, _)| matches!(types[ty], TypeData::Array(item, _) if types.size(item) as i64 == stride);
-        let is_inside = |&place: &i64| {
-            enclosing(types, layout, place).take_while(|outer| !is_loaded(outer)).any(is_indexed)
+    let refuse = |message: &str| {
+        let help = "clang loads a matrix in a struct without its padding: give it `-disable-llvm-passes`";
+        Err(Diagnostic::new(data.pos, message).with_help(help))
+    };
+    let mut search = Search { cursor, merges: Vec::new(), pointers: 0, found: SmallVec::new() };
+    search.visit(pointer, &Path::default());
+    let places = search.found;
+    if places.iter().any(|place| place.is_between_columns(types, data.ty)) {
+        return refuse("this reads the padding between the columns of a matrix in a cbuffer");
+    }
+    let matrices = places.iter().map(|place| place.padded_matrix(types, data.ty));
+    let Some(matrix) = matrices.clone().flatten().next() else { return Ok(()) };
+    if matrices.into_iter().any(|other| other != Some(matrix)) {
+        return refuse("this reads either a matrix in a cbuffer or something that is laid out otherwise");
+    }
+    let mut offsets = Vec::new();
+    each_scalar(types, matrix, 0, &mut |at, _| offsets.push(at));
+    let mut offsets = offsets.into_iter();
+    let value = assemble(cursor.before(load), data.ty, 0, &mut |cursor, at, scalar| {
+        load_part(cursor, load, offsets.next().unwrap_or(at), scalar)
+    });
+    cursor.body.replace(load, value);
+    Ok(())
+}
+
+/// The way from a pointer to an address.
+#[derive(Default)]
+struct Path {
+    offset: Offset,
+    /// How many bytes it goes before its first unknown index.
+    lead: i64,
+}
+
+/// An address in a cbuffer.
+struct Place {
+    layout: Type,
+    path: Path,
+}
+
+/// A search for the places that a pointer can hold.
+struct Search<'a> {
+    cursor: &'a Cursor<'a>,
+    /// The phis and selects that it is in. A way back to one is a loop's step from one element to the next.
+    merges: Vec<Inst>,
+    pointers: usize,
+    found: SmallVec<[Place; 1]>,
+}
+
+impl Search<'_> {
+    /// Finds where `rest` leads from `pointer`.
+    fn visit(&mut self, pointer: Value, rest: &Path) {
+        self.pointers += 1;
+        let Address { root, mut offset } = Address::of(self.cursor, pointer);
+        let lead = match offset.known() {
+            Some(known) => known.wrapping_add(rest.lead),
+            None => first_indexed(self.cursor, pointer),
         };
-        let (first, nearest) =
-            (first_indexed(cursor, pointer), (0..=MOST_STRAY_ELEMENTS).flat_map(|steps| [steps, -steps]));
-        let mut places = nearest.map(|steps| at.wrapping_add(steps * stride)).filter(|&place| place >= first);
-        let is_vector = enclosing(types, layout, at).any(|member| member == (vector, 0));
-        at = places.find(|place| *place == at && is_vector || is_inside(place))?;
+        offset.constant = offset.constant.wrapping_add(rest.offset.constant);
+        offset.terms.extend_from_slice(&rest.offset.terms);
+        let path = Path { offset, lead };
+        match self.cursor.def(root) {
+            Some((merge, op)) if is_merge(op) && !self.merges.contains(&merge) => {
+                self.merges.push(merge);
+                for source in merged_values(self.cursor.body, merge) {
+                    if self.pointers < MOST_POINTERS {
+                        self.visit(source, &path);
+                    }
+                }
+                self.merges.pop();
+            }
+            _ => {
+                self.found.extend(resource_at(self.cursor, root).map(|it| Place { layout: it.element, path }))
+            }
+        }
     }
-    let (matrix, _) = enclosing(types, layout, at).find(is_loaded)?;
-    let (column, _) = enclosing(types, matrix, 0).find(|&(ty, _)| types.lanes(ty).is_some())?;
-    let mut fits = types.size(matrix) > lanes * types.size(types.scalar(vector))
-        && column != matrix
-        && types.scalar_count(matrix) == lanes;
-    if fits {
-        each_scalar(types, matrix, 0, &mut |_, scalar| fits &= scalar == types.scalar(vector));
-    }
-    fits.then_some(matrix)
 }
 
 /// The offset of the last pointer, on the way to `pointer`, that has no unknown index.
 fn first_indexed(cursor: &Cursor<'_>, mut pointer: Value) -> i64 {
-    while Address::of(cursor, pointer).offset.known().is_none()
-        && let Some((step, _)) = cursor.def(pointer).filter(|&(_, op)| derives(op))
-    {
+    let mut indexed = pointer;
+    while let Some((step, _)) = cursor.def(pointer).filter(|&(_, op)| derives(op)) {
         pointer = cursor.body.arg(step, 0);
+        if cursor.body.operands(step).skip(1).any(|index| index.as_const().is_none()) {
+            indexed = pointer;
+        }
     }
-    Address::of(cursor, pointer).offset.constant
+    Address::of(cursor, indexed).offset.constant
 }
 
-/// `layout`, then each member on the way down to the byte at `offset`, with how far into it that is.
-fn enclosing(types: &Types, layout: Type, offset: i64) -> impl Iterator<Item = (Type, u64)> {
-    std::iter::successors(Some((layout, offset as u64)), |&(ty, within)| {
-        let (_, member, start) = member_at(types, ty, within)?;
-        (within - start < types.size(member)).then_some((member, within - start))
-    })
+impl Place {
+    /// The type here, if it has the lanes of `vector` in columns with padding between them.
+    fn padded_matrix(&self, types: &Types, vector: Type) -> Option<Type> {
+        let (lanes, scalar) = (u64::from(types.lanes(vector)?), types.scalar(vector));
+        let at = self.in_array(types, vector)?;
+        let matrix = self.enclosing(types, at).find(|step| is_loaded(types, step, vector))?.member;
+        let mut fits = types.size(matrix) > lanes * types.size(scalar)
+            && types.scalar_count(matrix) == lanes
+            && descend(types, matrix, 0).any(|step| types.lanes(step.member).is_some());
+        if fits {
+            each_scalar(types, matrix, 0, &mut |_, other| fits &= other == scalar);
+        }
+        fits.then_some(matrix)
+    }
+
+    /// Whether it is in the padding after a column of `scalar`s.
+    fn is_between_columns(&self, types: &Types, scalar: Type) -> bool {
+        let is_after_column = |step: Descent| {
+            step.index == 1
+                && padded_column(types, step.outer).is_some_and(|column| types.scalar(column) == scalar)
+        };
+        let is_padded = |at| {
+            let mut steps = self.enclosing(types, at).zip(self.enclosing(types, at).skip(1));
+            steps
+                .any(|(step, next)| matches!(types[step.outer], TypeData::Array(..)) && is_after_column(next))
+        };
+        types.bits(scalar).is_some()
+            && self.path.offset.common_stride().is_multiple_of(CBUFFER_ROW)
+            && self.in_array(types, scalar).is_some_and(is_padded)
+    }
+
+    /// Where a load of `ty` lies, in some element of the array that its widest index is into.
+    fn in_array(&self, types: &Types, ty: Type) -> Option<i64> {
+        let Path { offset, lead } = &self.path;
+        let at = offset.at_first_elements();
+        let Some(stride) = offset.terms.iter().map(|term| i64::from(term.stride)).max() else {
+            return Some(at);
+        };
+        // LLVM's optimiser moves the `- 1` of `s[i - 1]` out of the index, to where it looks like a member's offset.
+        let is_indexed = |step: Descent| matches!(types[step.member], TypeData::Array(item, _) if types.size(item) as i64 == stride);
+        let is_inside = |place| {
+            self.enclosing(types, place).take_while(|step| !is_loaded(types, step, ty)).any(is_indexed)
+        };
+        let is_exact = self.enclosing(types, at).any(|step| (step.member, step.within) == (ty, 0));
+        let nearest = (0..=MOST_STRAY_ELEMENTS).flat_map(|steps| [steps, -steps]);
+        let mut places = nearest.map(|steps| at.wrapping_add(steps * stride)).filter(|place| place >= lead);
+        places.find(|&place| place == at && is_exact || is_inside(place))
+    }
+
+    /// Each member that holds the byte at `offset`, from the outside in.
+    fn enclosing<'a>(&self, types: &'a Types, offset: i64) -> impl Iterator<Item = Descent> + use<'a> {
+        descend(types, self.layout, offset as u64).take_while(|step| step.within < types.size(step.member))
+    }
+}
+
+/// Whether a load of `ty` takes the whole of the member.
+fn is_loaded(types: &Types, step: &Descent, ty: Type) -> bool {
+    step.within == 0 && types.scalar_count(step.member) <= types.scalar_count(ty)
 }

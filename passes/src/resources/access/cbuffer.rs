@@ -3,11 +3,10 @@
 use dxil_ir::{BinOp, Cursor, DxOp, DxType, TargetType, Type, TypeData, Types, Value, Values};
 
 use super::Element;
-use crate::analysis::{Offset, Term, member_at, stored_bytes};
+use crate::analysis::{Descent, Offset, Term, descend, stored_bytes};
+use crate::resources::CBUFFER_ROW as ROW;
 use crate::rewrite::units;
 use crate::rewrite::{assemble, pick};
-
-const ROW: u32 = 16;
 
 pub(super) fn load(cursor: &mut Cursor<'_>, cbuffer: &Element, offset: &Offset, ty: Type) -> Value {
     let mut last_row = None;
@@ -78,30 +77,27 @@ fn load_scalar(
 
 /// In a `dx.Layout`, each array element starts a row although the array's type is dense. This turns an
 /// offset by the types into the true one. Layouts with explicit `dx.Padding` need no such help.
-fn spread_arrays(types: &Types, mut ty: Type, mut offset: Offset) -> Offset {
+fn spread_arrays(types: &Types, ty: Type, mut offset: Offset) -> Offset {
     if !matches!(types[ty], TypeData::Target(TargetType::Layout, ..)) {
         return offset;
     }
-    let mut within = offset.at_first_elements() as u64;
+    let steps = descend(types, ty, offset.at_first_elements() as u64);
     let mut dense = std::mem::take(&mut offset.terms);
-    while let Some((index, member, start)) = member_at(types, ty, within) {
-        if let TypeData::Array(..) = types[ty] {
-            let (size, stride) =
-                (types.size(member), spread_size(types, member).next_multiple_of(ROW.into()));
-            offset.constant = offset.constant.wrapping_add((u64::from(index) * stride - start) as i64);
-            dense.retain(|term| {
-                let steps_here = u64::from(term.stride) % size == 0;
-                if steps_here {
-                    let stride = (u64::from(term.stride) / size * stride) as u32;
-                    let further =
-                        i64::from(term.bias).wrapping_mul(i64::from(stride) - i64::from(term.stride));
-                    offset.constant = offset.constant.wrapping_add(further);
-                    offset.terms.push(Term { stride, ..*term });
-                }
-                !steps_here
-            });
-        }
-        (ty, within) = (member, within - start);
+    for Descent { index, member, .. } in steps.filter(|step| matches!(types[step.outer], TypeData::Array(..)))
+    {
+        let (size, stride) = (types.size(member), spread_size(types, member).next_multiple_of(ROW.into()));
+        let gaps = u64::from(index).wrapping_mul(stride.wrapping_sub(size));
+        offset.constant = offset.constant.wrapping_add(gaps as i64);
+        dense.retain(|term| {
+            let steps_here = u64::from(term.stride) % size == 0;
+            if steps_here {
+                let stride = (u64::from(term.stride) / size * stride) as u32;
+                let further = i64::from(term.bias).wrapping_mul(i64::from(stride) - i64::from(term.stride));
+                offset.constant = offset.constant.wrapping_add(further);
+                offset.terms.push(Term { stride, ..*term });
+            }
+            !steps_here
+        });
     }
     offset.terms.extend(dense);
     offset
