@@ -33,6 +33,9 @@ use crate::rewrite::{demote_phi, is_wave_operation, jump_table, keep_in_loops, r
 /// Each round settles at most one level of a nest. Deeper ones are valid DXIL as they are.
 const ROUNDS: usize = 16;
 
+/// Each exit can bring a value of its own, whose phi has an edge from every exit. A loop with more stays as it is.
+const MOST_EXITING_BLOCKS: usize = 256;
+
 /// A source and a target.
 type Edge = (Block, Block);
 
@@ -107,11 +110,13 @@ fn choose(body: &Body, cfg: &Cfg, loops: &Loops, has_waves: bool) -> Vec<(Loop, 
                 let end = destination(body, cfg, first);
                 edges.iter().any(|&(_, to)| destination(body, cfg, to) != end)
             };
-            if seems_endless && !leaves_both && edges.iter().all(|&(_, to)| to == first) {
+            if seems_endless && !leaves_both && !scatters {
                 edges.extend(latches.iter().map(|&latch| (latch, header)));
             }
             if leaves_both || seems_endless || scatters {
-                chosen.push((id, edges));
+                if edges.chunk_by(|a, b| a.0 == b.0).count() <= MOST_EXITING_BLOCKS {
+                    chosen.push((id, edges));
+                }
                 waits[id] = true;
             }
         }
@@ -124,7 +129,7 @@ fn choose(body: &Body, cfg: &Cfg, loops: &Loops, has_waves: bool) -> Vec<(Loop, 
 
 /// Where an exit leads, past code of its own that is the same inside the loop as after it.
 fn destination(body: &Body, cfg: &Cfg, mut block: Block) -> Block {
-    while cfg.predecessors(block).len() == 1
+    while cfg.predecessors(block).first() == cfg.predecessors(block).last()
         && body[body.terminator(block)].op == Op::Br
         && !body.layout.block_insts(block).any(|inst| is_wave_operation(&body[inst]))
         && let Some(next) = body.successors(block).next()
