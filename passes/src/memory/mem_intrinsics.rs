@@ -17,7 +17,7 @@ use crate::Context;
 use crate::analysis::{
     Address, Shape, member_at, member_count, resource_at, resource_pointer, stored_bytes, variable_type,
 };
-use crate::rewrite::{assemble, find_insts, integer_like, reinterpret, repeat};
+use crate::rewrite::{Move, assemble, find_insts, integer_like, move_edges, reinterpret, repeat};
 
 /// The most bytes that are moved without a loop.
 const STRAIGHT_BYTES: u32 = 512;
@@ -32,10 +32,12 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
         }
         let calls =
             find_insts(cursor.body, |data| matches!(data.op, Op::Intrinsic(MemCpy | MemMove | MemSet)));
+        let mut moves = Vec::new();
         for call in calls.into_iter().rev() {
-            expand(cursor.before(call), call);
+            expand(cursor.before(call), call, &mut moves);
             cursor.body.layout.remove_inst(call);
         }
+        move_edges(cursor.body, moves);
         Ok(())
     })
 }
@@ -43,7 +45,7 @@ pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
 /// A type to load and store, and its offset in the range.
 type Piece = (u32, Type);
 
-fn expand(cursor: &mut Cursor<'_>, call: Inst) {
+fn expand(cursor: &mut Cursor<'_>, call: Inst, moves: &mut Vec<Move>) {
     let [to, from, length] = [0, 1, 2].map(|index| cursor.body.arg(call, index));
     let is_fill = cursor.body[call].op == Op::Intrinsic(Intrinsic::MemSet);
     let source = (!is_fill).then(|| Address::of(cursor, from));
@@ -92,7 +94,7 @@ fn expand(cursor: &mut Cursor<'_>, call: Inst) {
         let (to, from) = (byte_position(cursor, to), byte_position(cursor, from));
         (cursor.icmp(IntPredicate::Sgt, to, from), cursor.binary_imm(BinOp::Sub, count, 1))
     });
-    repeat(cursor, call, count, |cursor, step| {
+    repeat(cursor, call, count, moves, |cursor, step| {
         let index = backwards.map_or(step, |(is_backwards, last)| {
             let mirrored = cursor.binary(BinOp::Sub, last, step);
             cursor.select(is_backwards, mirrored, step)

@@ -20,7 +20,7 @@ use crate::analysis::{
     Address, Offset, Webs, gcd, has_spread_array, resource_at, resource_pointer, variable_type,
 };
 use crate::rewrite::{
-    add_twin, branch_around, fill_twin, find_insts, is_merge, merged_values, sweep, visit_insts,
+    add_twin, branch_around, fill_twin, find_insts, is_merge, merged_values, move_edges, sweep, visit_insts,
 };
 
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
@@ -170,6 +170,7 @@ impl Plan {
             return Ok(());
         }
         let mut users = find_insts(cursor.body, |data| !cursor.module.types.is_pointer(data.ty));
+        let mut moves = Vec::new();
         while let Some(user) = users.pop() {
             let pointers = cursor.body.args(user).into_iter().enumerate();
             let pointers = pointers.filter(|&(_, arg)| cursor.module.types.is_pointer(cursor.ty(arg)));
@@ -191,12 +192,14 @@ impl Plan {
                 (user, index),
                 twins[SELECTOR],
                 web.origins.len(),
+                &mut moves,
                 |cursor, case| {
                     let base = web.pointer(cursor, twins, case);
                     address.offset.apply(cursor, base)
                 },
             ));
         }
+        move_edges(cursor.body, moves);
         sweep(cursor);
         Ok(())
     }

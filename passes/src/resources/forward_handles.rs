@@ -16,7 +16,9 @@ use hashbrown::HashMap;
 use super::handle_calls::{Binding, Handle, makes_handle};
 use crate::Context;
 use crate::analysis::{Address, Webs};
-use crate::rewrite::{add_twin, branch_around, fill_twin, find_insts, is_merge, merged_values, sweep};
+use crate::rewrite::{
+    add_twin, branch_around, fill_twin, find_insts, is_merge, merged_values, move_edges, sweep,
+};
 
 pub(crate) fn run(module: &mut Module, _: &Context) -> Result<()> {
     module.edit_bodies(forward)
@@ -160,6 +162,7 @@ impl Flow {
         let is_user =
             |op| matches!(op, Op::Dx(_) | Op::Intrinsic(_) | Op::Call(_) | Op::Ret | Op::InsertValue);
         let mut users = find_insts(cursor.body, |data| is_user(data.op));
+        let mut moves = Vec::new();
         while let Some(user) = users.pop() {
             let mut operands = cursor.body.args(user).into_iter().enumerate();
             let Some((index, carrier)) = operands.find(|(_, arg)| self.numbers.contains_key(arg)) else {
@@ -184,10 +187,11 @@ impl Flow {
                 count => {
                     let position = cursor.before(user).binary_imm(BinOp::URem, number, web.span());
                     let handle = |cursor: &mut Cursor<'_>, case| web.handle(cursor, case, number);
-                    users.extend(branch_around(cursor, (user, index), position, count, handle));
+                    users.extend(branch_around(cursor, (user, index), position, count, &mut moves, handle));
                 }
             }
         }
+        move_edges(cursor.body, moves);
         Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use cranelift_entity::{EntityRef, SecondaryMap};
 use dxil_ir::analysis::Cfg;
 use dxil_ir::{Block, Body, Cursor, Flags, Hints, Inst, InstData, IntPredicate, Op, Type, Value, Values};
 use smallvec::SmallVec;
@@ -48,7 +49,7 @@ pub(crate) fn make_jump(body: &mut Body, terminator: Inst, target: Block) {
 
 /// Gives each phi exactly the edges that its block has, after branches have lost some.
 pub(crate) fn trim_phis(body: &mut Body, cfg: &Cfg) {
-    let mut edges = cranelift_entity::SecondaryMap::<Block, u32>::new();
+    let mut edges = SecondaryMap::<Block, u32>::new();
     for &block in cfg.order() {
         let sources = cfg.predecessors(block);
         for phi in body.phis(block) {
@@ -84,17 +85,17 @@ pub(crate) fn jump_table(cursor: &mut Cursor<'_>, selector: Value, targets: &[Bl
 /// Replaces `inst` with one copy for each of `cases` values of `selector`, each in a branch of its own.
 /// `operand` makes each copy's operand at `index`. Returns the copies.
 ///
-/// Only the one instruction is copied, never its users, which may be convergent. Splitting a block costs
-/// its tail, so go through a block backwards.
+/// Only the one instruction is copied, never its users, which may be convergent. It [splits](split_off) the block.
 pub(crate) fn branch_around(
     cursor: &mut Cursor<'_>,
     (inst, index): (Inst, usize),
     selector: Value,
     cases: usize,
+    moves: &mut Vec<Move>,
     mut operand: impl FnMut(&mut Cursor<'_>, usize) -> Value,
 ) -> Vec<Inst> {
     let data = cursor.body[inst];
-    let (head, tail) = cursor.before(inst).body.split_block(inst);
+    let (head, tail) = split_off(cursor.before(inst).body, inst, moves);
     let mut phis = SmallVec::<[Inst; 5]>::new();
     each_scalar(&cursor.module.types, data.ty, 0, &mut |_, ty| phis.push(cursor.body.add_phi(tail, ty)));
 
@@ -119,14 +120,15 @@ pub(crate) fn branch_around(
     copies
 }
 
-/// Puts a loop before `inst` that runs `step` for each `i32` from 0 up to `count`.
+/// Puts a loop before `inst` that runs `step` for each `i32` from 0 up to `count`. It [splits](split_off) the block.
 pub(crate) fn repeat(
     cursor: &mut Cursor<'_>,
     inst: Inst,
     count: Value,
+    moves: &mut Vec<Move>,
     step: impl FnOnce(&mut Cursor<'_>, Value),
 ) {
-    let (head, tail) = cursor.body.split_block(inst);
+    let (head, tail) = split_off(cursor.body, inst, moves);
     let body = cursor.body.add_block_after(head);
     let counter = cursor.body.add_phi(body, Type::I32);
     let zero = cursor.i32(0);
@@ -171,4 +173,42 @@ pub(crate) fn funnel(cursor: &mut Cursor<'_>, sources: &[Block], block: Block) -
         }
     }
     jump
+}
+
+/// An edge to `target` that came from `old`, and now comes from `new`.
+pub(crate) struct Move {
+    pub(crate) target: Block,
+    pub(crate) old: Block,
+    pub(crate) new: Block,
+}
+
+/// As [`Body::split_block`], but leaves the phis to [`move_edges`], since one may have an edge from each of many
+/// blocks that are split. Go through a block backwards: the new one must not be split before that.
+pub(crate) fn split_off(body: &mut Body, first: Inst, moves: &mut Vec<Move>) -> (Block, Block) {
+    let old = body.layout.block_of(first).expect("the instruction to split at is placed");
+    let new = body.add_block_after(old);
+    body.layout.move_tail(first, new);
+    moves.extend(body.successors(new).map(|target| Move { target, old, new }));
+    (old, new)
+}
+
+/// Tells the phis, rewriting each once. Where some of a block's edges to a target have moved, the rest are gone.
+pub(crate) fn move_edges(body: &mut Body, mut moves: Vec<Move>) {
+    dxil_ir::sort_by_pair(&mut moves, |edge| (edge.target.index() as i64, edge.old.index() as i64));
+    for moves in moves.chunk_by(|a, b| a.target == b.target) {
+        for phi in body.phis(moves[0].target) {
+            let mut used = vec![0; moves.len()];
+            let edges = body.incoming(phi).filter_map(|(value, source)| {
+                let first = moves.partition_point(|edge| edge.old.index() < source.index());
+                if moves.get(first).is_none_or(|edge| edge.old != source) {
+                    return Some([value, source.into()]);
+                }
+                let edge = moves.get(first + used[first]).filter(|edge| edge.old == source)?;
+                used[first] += 1;
+                Some([value, edge.new.into()])
+            });
+            let args: Values = edges.flatten().collect();
+            body.set_args(phi, &args);
+        }
+    }
 }

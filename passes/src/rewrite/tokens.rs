@@ -4,11 +4,10 @@
 use cranelift_entity::SecondaryMap;
 use dxil_ir::analysis::{Cfg, Dominators};
 use dxil_ir::{
-    Block, Body, Cursor, Effects, Flags, Hints, Inst, InstData, Intrinsic, Kinds, Op, Result, Type, Value,
-    bail,
+    Block, Body, Cursor, Effects, Flags, Inst, InstData, Intrinsic, Kinds, Op, Result, Type, Value, bail,
 };
 
-use super::{find_insts, funnel, reachable_cfg, visit_insts};
+use super::{Move, find_insts, move_edges, reachable_cfg, split_off, visit_insts};
 use crate::analysis::{Loop, Loops};
 
 /// Each round ties one more level of loops that run just before a `break`.
@@ -126,9 +125,16 @@ fn tie_strays(cursor: &mut Cursor<'_>, bound: &[Inst]) -> bool {
     if edges.is_empty() {
         return tie_exits(cursor, &cfg, &loops, &owners);
     }
+    let (mut moves, mut breaks) = (Vec::new(), Vec::new());
     for (inst, header) in edges {
         if let Some(next) = cursor.body.layout.next_inst(inst) {
-            add_break_edge(cursor, next, header);
+            breaks.push((inst, split_off(cursor.body, next, &mut moves).1, header));
+        }
+    }
+    move_edges(cursor.body, moves);
+    for (inst, rest, header) in breaks {
+        if let Some(block) = cursor.body.layout.block_of(inst) {
+            add_break_edge(cursor.before(inst), block, rest, header);
         }
     }
     true
@@ -145,27 +151,35 @@ fn tie_exits(
     for id in loops.outermost_first() {
         strays[id] = owners[id].map(|owner| (id, owner)).or_else(|| strays[loops.parent(id)?]);
     }
-    let (mut exits, mut last_source) = (Vec::new(), SecondaryMap::<Block, Option<Block>>::new());
-    for &block in cfg.order() {
-        let Some((stray, owner)) = loops.of(block).and_then(|id| strays[id]) else { continue };
-        for target in cursor.body.successors(block) {
-            if !loops.contains(stray, target) && last_source[target].replace(block) != Some(block) {
-                exits.push((block, target, loops.header(owner)));
-            }
+    let (mut moves, mut breaks) = (Vec::new(), Vec::new());
+    // For each target, the newest source of an exit to it, and the block that this exit goes to instead.
+    let mut detours = SecondaryMap::<Block, Option<(Block, Block)>>::new();
+    for &old in cfg.order() {
+        let Some((stray, owner)) = loops.of(old).and_then(|id| strays[id]) else { continue };
+        let branch = cursor.body.terminator(old);
+        for (index, arg) in cursor.body.args(branch).into_iter().enumerate() {
+            let Some(target) = arg.as_block().filter(|&to| !loops.contains(stray, to)) else { continue };
+            let known = detours[target].filter(|&(source, _)| source == old);
+            let (_, detour) = *detours[target].insert(known.unwrap_or_else(|| {
+                let detour = cursor.body.add_block_after(old);
+                let new = cursor.body.add_block_after(detour);
+                cursor.before(branch).at_end(new).br(target);
+                moves.push(Move { target, old, new });
+                breaks.push((branch, detour, new, loops.header(owner)));
+                (old, detour)
+            }));
+            cursor.body.args_mut(branch)[index] = detour.into();
         }
     }
-    for &(source, target, header) in &exits {
-        let (jump, branch) = (funnel(cursor, &[source], target), cursor.body.terminator(source));
-        // A loop's hint stays on its latch.
-        let hint = std::mem::take(&mut cursor.body[jump].hints).looping();
-        cursor.body[branch].hints = Hints::new(cursor.body[branch].hints.branch(), hint);
-        add_break_edge(cursor, jump, header);
+    move_edges(cursor.body, moves);
+    for &(branch, detour, rest, header) in &breaks {
+        add_break_edge(cursor.before(branch), detour, rest, header);
     }
-    !exits.is_empty()
+    !breaks.is_empty()
 }
 
-fn add_break_edge(cursor: &mut Cursor<'_>, before: Inst, header: Block) {
-    let (block, rest) = cursor.before(before).body.split_block(before);
+/// Ends `block` with a branch to `rest` that could also go to `header`.
+fn add_break_edge(cursor: &mut Cursor<'_>, block: Block, rest: Block, header: Block) {
     let always = cursor.at_end(block).intrinsic(Intrinsic::Break, Type::I1, &[]);
     cursor.cond_br(always, rest, header);
     for phi in cursor.body.phis(header) {

@@ -3,7 +3,7 @@
 //! `[unroll]` is honoured up to [`limits::UNROLLED_INSTRUCTIONS`], and `[loop]` always. Without a hint, a loop
 //! is unrolled when that makes it no larger, gets a small local array out of memory, or makes the offset of a
 //! texture read the constant that it must be. A loop that stays
-//! keeps its hint for the driver. The copies are cleaned only where that can give another loop its count.
+//! keeps its hint. The copies are cleaned only where that can give another loop its count.
 //!
 //! ```llvm
 //! loop:                                                   store i32 0, ptr %p
