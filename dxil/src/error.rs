@@ -76,13 +76,14 @@ impl Error {
 impl Location {
     fn new(text: &str, offset: usize) -> Self {
         let (head, tail) = text.split_at(text.floor_char_boundary(offset));
-        let before = head.trim_start_matches('\u{feff}').rsplit('\n').next().unwrap_or_default();
-        let after = tail.lines().next().unwrap_or_default();
+        const LINE_ENDS: [char; 2] = ['\n', '\r'];
+        let before = head.trim_start_matches('\u{feff}').rsplit(LINE_ENDS).next().unwrap_or_default();
+        let after = tail.split(LINE_ENDS).next().unwrap_or_default();
         let column = before.chars().count() + 1;
         let skipped = (column - 1).saturating_sub(CONTEXT);
         let ellipsis = |is_cut: bool| is_cut.then_some('…');
         Self {
-            line: head.matches('\n').count() + 1,
+            line: head.matches(LINE_ENDS).count() - head.matches("\r\n").count() + 1,
             column,
             before: printable(ellipsis(skipped > 0).into_iter().chain(before.chars().skip(skipped))),
             after: printable(
@@ -159,6 +160,10 @@ mod tests {
         let expected = "error: bad\n  --> a.ll:1:4\n   |\n 1 |  é x y\n   |    ^\n   = help: mend it";
         for text in [" é x y", "\u{feff}\té x y\r\nz\r\n"] {
             assert_eq!(error_at(text, "x").in_file("a.ll").to_string(), expected);
+        }
+        for end in ["\n", "\r\n", "\r"] {
+            let text = ["", "", " é x y", "z"].join(end);
+            assert!(error_at(&text, "x").to_string().contains("\n 3 |  é x y\n"), "{end:?}");
         }
     }
 

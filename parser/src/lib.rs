@@ -38,9 +38,6 @@ pub fn parse(text: &str, options: &ParseOptions) -> Result<Module> {
     if text.len() > limits::INPUT_BYTES {
         bail!(SourcePos::NONE, "the input is larger than the limit of {} MiB", limits::INPUT_BYTES >> 20);
     }
-    if memchr::memchr(b'\n', text.as_bytes()).is_none() && text.trim_end().contains('\r') {
-        bail!(SourcePos::NONE, "the lines of this file end in CR alone, but must end in LF or CRLF");
-    }
     let shared = Shared::default();
     let mut reader = Reader::new(text, &shared, options);
     grammar::read(&mut reader, Tokens::new(text, &[Span::from(0..text.len())], &shared))?;

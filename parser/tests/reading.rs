@@ -54,8 +54,15 @@ fn spacing_and_line_ends_do_not_matter() {
     };
     for (_, text) in INPUTS {
         let text = &text.replace('\r', "");
-        let spacings =
-            [(" ", "\t"), (" ", "  "), (", ", ","), (",", " ,"), ("\n", "\r\n"), ("\n", " ; note\n")];
+        let spacings = [
+            (" ", "\t"),
+            (" ", "  "),
+            (", ", ","),
+            (",", " ,"),
+            ("\n", "\r\n"),
+            ("\n", "\r"),
+            ("\n", " ; note\n"),
+        ];
         let respaced = spacings.map(|(from, to)| outside_strings(text, from, to));
         for variant in respaced.into_iter().chain([format!("\u{feff}{text}"), text.trim_end().into()]) {
             assert_eq!(printed(&variant), printed(text));

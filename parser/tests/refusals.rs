@@ -178,9 +178,3 @@ fn limits_hold_on_a_small_stack() {
     };
     std::thread::Builder::new().stack_size(1 << 20).spawn(check).unwrap().join().unwrap();
 }
-
-#[test]
-fn lone_carriage_returns_are_named() {
-    let error = dxil_parser::parse("; a comment\rdeclare void @f()\r", &Default::default()).unwrap_err();
-    assert!(error.message().contains("end in CR alone"), "{error}");
-}

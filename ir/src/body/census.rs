@@ -40,9 +40,8 @@ impl Op {
     /// Its family, if it is in one.
     #[inline]
     pub fn kind(self) -> Kinds {
-        use Intrinsic::*;
         match self {
-            Self::Alloca(..) => Kinds::VARIABLE,
+            Self::Alloca(_) => Kinds::VARIABLE,
             Self::Load(_) | Self::Store(_) | Self::AtomicRmw(_) | Self::CmpXchg => Kinds::ACCESS,
             Self::Gep(_) => Kinds::ADDRESS,
             Self::Phi | Self::Select | Self::Freeze => Kinds::MERGE,
@@ -50,22 +49,34 @@ impl Op {
             Self::Call(_) => Kinds::CALL,
             Self::ICmp(_) => Kinds::COMPARISON,
             Self::Cast(_) => Kinds::CAST,
-            Self::Intrinsic(intrinsic) => match intrinsic {
-                InterlockedAdd | InterlockedOr => Kinds::ACCESS | Kinds::INTRINSIC,
-                GetPointer | GetBasePointer => Kinds::ADDRESS | Kinds::INTRINSIC,
-                MemCpy | MemMove | MemSet => Kinds::BLOCK_MOVE,
-                LifetimeStart | LifetimeEnd => Kinds::LIFETIME,
-                ConvergenceEntry | ConvergenceAnchor | ConvergenceLoop => Kinds::TOKEN,
-                NonUniformIndex => Kinds::NON_UNIFORM,
-                HandleFromBinding | HandleFromHeap | Break => Kinds::empty(),
-                _ => Kinds::INTRINSIC,
-            },
             _ => Kinds::empty(),
         }
+        // Apart, so that the match above is a table and not a jump.
+        .union(if let Self::Intrinsic(intrinsic) = self {
+            intrinsic_kind(intrinsic)
+        } else {
+            Kinds::empty()
+        })
+    }
+}
+
+#[inline]
+fn intrinsic_kind(intrinsic: Intrinsic) -> Kinds {
+    use Intrinsic::*;
+    match intrinsic {
+        InterlockedAdd | InterlockedOr => Kinds::ACCESS | Kinds::INTRINSIC,
+        GetPointer | GetBasePointer => Kinds::ADDRESS | Kinds::INTRINSIC,
+        MemCpy | MemMove | MemSet => Kinds::BLOCK_MOVE,
+        LifetimeStart | LifetimeEnd => Kinds::LIFETIME,
+        ConvergenceEntry | ConvergenceAnchor | ConvergenceLoop => Kinds::TOKEN,
+        NonUniformIndex => Kinds::NON_UNIFORM,
+        HandleFromBinding | HandleFromHeap | Break => Kinds::empty(),
+        _ => Kinds::INTRINSIC,
     }
 }
 
 /// A state that a cleaning pass leaves a body in, and that any edit ends.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
 pub enum Tidy {
     /// Nothing folds, and no value is computed twice.
@@ -97,7 +108,11 @@ impl Body {
     pub fn may_have(&self, kinds: Kinds) -> bool {
         self.census.kinds.intersects(kinds)
     }
+}
 
+// What lets the built-in passes skip work. A false claim here would miscompile, so it is not for users.
+#[doc(hidden)]
+impl Body {
     /// Forgets the kinds of the instructions that have been removed.
     pub fn retake_census(&mut self) {
         self.census.kinds =

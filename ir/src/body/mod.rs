@@ -103,7 +103,7 @@ impl Body {
     }
 
     /// A new instruction, which is not placed yet.
-    #[inline]
+    #[inline(always)]
     pub fn create(&mut self, data: InstData, args: &[Value]) -> Inst {
         self.layout.register_inst();
         self.census.kinds |= data.op.kind();
@@ -131,9 +131,7 @@ impl Body {
 
     /// A copy of the operands of `inst`, to hold while editing.
     pub fn args(&self, inst: Inst) -> Values {
-        let mut args = Values::from_slice(self.stored_args(inst));
-        self.replacements.resolve_all(&mut args);
-        args
+        self.operands(inst).collect()
     }
 
     /// The operand of `inst` at `index`.
@@ -159,7 +157,9 @@ impl Body {
     #[inline]
     pub(crate) fn settle_args(&mut self, inst: Inst) -> &mut [Value] {
         let args = self.pool.get_mut(self.insts[inst].args);
-        self.replacements.resolve_all(args);
+        if self.replacements.are_pending() {
+            args.iter_mut().for_each(|arg| *arg = self.replacements.resolve(*arg));
+        }
         args
     }
 

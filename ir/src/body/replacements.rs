@@ -47,13 +47,6 @@ impl Replacements {
         value
     }
 
-    #[inline]
-    pub(super) fn resolve_all(&self, values: &mut [Value]) {
-        if self.are_pending() {
-            values.iter_mut().for_each(|value| *value = self.resolve(*value));
-        }
-    }
-
     /// Rewrites `operands`, and forgets the records.
     pub(super) fn apply(&mut self, operands: &mut [Value]) {
         // A value can only have been replaced later, so from the last, each chain is two steps at most.

@@ -65,6 +65,7 @@ impl Value {
     /// The position of its [kind](ValueKind) in that enum, and its index among those of that kind. Tables that
     /// these index need no branch.
     #[inline]
+    #[doc(hidden)]
     pub fn split(self) -> (usize, usize) {
         ((self.0 >> TAG_SHIFT) as usize, (self.0 & ((1 << TAG_SHIFT) - 1)) as usize)
     }

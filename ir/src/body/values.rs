@@ -21,7 +21,7 @@ impl Values {
 
     /// A copy of `values`.
     pub fn from_slice(values: &[Value]) -> Self {
-        Self(SmallVec::from_slice(values))
+        values.iter().copied().collect()
     }
 
     /// `value`, `len` times.

@@ -68,6 +68,7 @@ impl Symbols {
     }
 
     /// The symbol for what `write` appends to a string, which it must not change otherwise.
+    #[doc(hidden)]
     pub fn intern_with(&mut self, write: impl FnOnce(&mut String)) -> Symbol {
         let start = self.text.len();
         write(&mut self.text);
@@ -104,7 +105,7 @@ impl Symbols {
 impl Index<Symbol> for Symbols {
     type Output = str;
 
-    #[inline(never)]
+    #[inline]
     fn index(&self, symbol: Symbol) -> &str {
         &self.text[self.spans[symbol].clone()]
     }

@@ -8449,13 +8449,13 @@ fn __action83<
 >(
 r: &mut Reader<'a>,
 (_, _, _): (u32, (), u32),
-(_, __0, _): (u32, u32, u32),
-(_, __1, _): (u32, Opcode, u32),
+(_, at, _): (u32, u32, u32),
+(_, op, _): (u32, Opcode, u32),
 (_, _, _): (u32, List, u32),
-(_, __2, _): (u32, Option<(u32, Untyped)>, u32),
+(_, second, _): (u32, Option<(u32, Untyped)>, u32),
 ) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
-Ok(r.binary(__0, __1, __2)?)
+Ok(r.binary(at, &op, second)?)
 }
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes, clippy::just_underscores_and_digits, clippy::extra_unused_type_parameters)]
@@ -8464,14 +8464,14 @@ fn __action84<
 >(
 r: &mut Reader<'a>,
 (_, _, _): (u32, (), u32),
-(_, __0, _): (u32, u32, u32),
-(_, __1, _): (u32, Opcode, u32),
+(_, at, _): (u32, u32, u32),
+(_, op, _): (u32, Opcode, u32),
 (_, _, _): (u32, List, u32),
 (_, _, _): (u32, Token, u32),
-(_, __2, _): (u32, Type, u32),
+(_, ty, _): (u32, Type, u32),
 ) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
-Ok(r.cast(__0, __1, __2)?)
+Ok(r.cast(at, &op, ty)?)
 }
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes, clippy::just_underscores_and_digits, clippy::extra_unused_type_parameters)]
@@ -8480,12 +8480,12 @@ fn __action85<
 >(
 r: &mut Reader<'a>,
 (_, _, _): (u32, (), u32),
-(_, __0, _): (u32, u32, u32),
-(_, __1, _): (u32, Opcode, u32),
-(_, __2, _): (u32, List, u32),
+(_, at, _): (u32, u32, u32),
+(_, op, _): (u32, Opcode, u32),
+(_, list, _): (u32, List, u32),
 ) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
-Ok(r.plain(__0, __1, __2)?)
+Ok(r.plain(at, &op, list)?)
 }
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes, clippy::just_underscores_and_digits, clippy::extra_unused_type_parameters)]
@@ -8494,13 +8494,13 @@ fn __action86<
 >(
 r: &mut Reader<'a>,
 (_, _, _): (u32, (), u32),
-(_, __0, _): (u32, u32, u32),
-(_, __1, _): (u32, Opcode, u32),
-(_, __2, _): (u32, Type, u32),
-(_, __3, _): (u32, Align, u32),
+(_, at, _): (u32, u32, u32),
+(_, op, _): (u32, Opcode, u32),
+(_, ty, _): (u32, Type, u32),
+(_, align, _): (u32, Align, u32),
 ) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
-Ok(r.memory(__0, __1, __2, __3)?)
+Ok(r.memory(at, &op, ty, align)?)
 }
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes, clippy::just_underscores_and_digits, clippy::extra_unused_type_parameters)]
@@ -8509,12 +8509,12 @@ fn __action87<
 >(
 r: &mut Reader<'a>,
 (_, _, _): (u32, (), u32),
-(_, __0, _): (u32, u32, u32),
-(_, __1, _): (u32, Opcode, u32),
-(_, __2, _): (u32, u32, u32),
+(_, at, _): (u32, u32, u32),
+(_, op, _): (u32, Opcode, u32),
+(_, indices, _): (u32, u32, u32),
 ) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
-Ok(r.member(__0, __1, __2)?)
+Ok(r.member(at, &op, indices)?)
 }
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes, clippy::just_underscores_and_digits, clippy::extra_unused_type_parameters)]
@@ -8523,11 +8523,11 @@ fn __action88<
 >(
 r: &mut Reader<'a>,
 (_, _, _): (u32, (), u32),
-(_, __0, _): (u32, u32, u32),
-(_, __1, _): (u32, Opcode, u32),
+(_, at, _): (u32, u32, u32),
+(_, op, _): (u32, Opcode, u32),
 ) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
-Ok(r.emit(__0, __1, Type::VOID)?)
+Ok(r.emit(at, &op, Type::VOID)?)
 }
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes, clippy::just_underscores_and_digits, clippy::extra_unused_type_parameters)]
@@ -8536,15 +8536,15 @@ fn __action89<
 >(
 r: &mut Reader<'a>,
 (_, _, _): (u32, (), u32),
-(_, __0, _): (u32, u32, u32),
-(_, __1, _): (u32, Opcode, u32),
+(_, at, _): (u32, u32, u32),
+(_, op, _): (u32, Opcode, u32),
 (_, _, _): (u32, List, u32),
 (_, _, _): (u32, Token, u32),
 (_, _, _): (u32, (), u32),
 (_, _, _): (u32, Token, u32),
 ) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
-Ok(r.switch(__0, __1)?)
+Ok(r.switch(at, &op)?)
 }
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes, clippy::just_underscores_and_digits, clippy::extra_unused_type_parameters)]
@@ -8553,12 +8553,12 @@ fn __action90<
 >(
 r: &mut Reader<'a>,
 (_, _, _): (u32, (), u32),
-(_, __0, _): (u32, u32, u32),
-(_, __1, _): (u32, Opcode, u32),
-(_, __2, _): (u32, Type, u32),
+(_, at, _): (u32, u32, u32),
+(_, op, _): (u32, Opcode, u32),
+(_, ty, _): (u32, Type, u32),
 ) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
-Ok(r.emit(__0, __1, __2)?)
+Ok(r.emit(at, &op, ty)?)
 }
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes, clippy::just_underscores_and_digits, clippy::extra_unused_type_parameters)]
@@ -8567,17 +8567,17 @@ fn __action91<
 >(
 r: &mut Reader<'a>,
 (_, _, _): (u32, (), u32),
-(_, __0, _): (u32, u32, u32),
-(_, __1, _): (u32, Opcode, u32),
-(_, __2, _): (u32, Type, u32),
-(_, __3, _): (u32, u32, u32),
-(_, __4, _): (u32, Name, u32),
+(_, at, _): (u32, u32, u32),
+(_, op, _): (u32, Opcode, u32),
+(_, ty, _): (u32, Type, u32),
+(_, name_at, _): (u32, u32, u32),
+(_, name, _): (u32, Name, u32),
 (_, _, _): (u32, Option<List>, u32),
 (_, _, _): (u32, Token, u32),
-(_, __5, _): (u32, Option<Option<dxil_ir::Value>>, u32),
+(_, token, _): (u32, Option<Option<dxil_ir::Value>>, u32),
 ) -> Result<(),__lalrpop_util::ParseError<u32,Token,Diagnostic>>
 {
-Ok(r.call(__0, __1, __2, __3, __4, __5)?)
+Ok(r.call(at, &op, ty, name_at, name, token)?)
 }
 #[allow(unused_variables)]
 #[allow(clippy::too_many_arguments, clippy::needless_lifetimes, clippy::just_underscores_and_digits, clippy::extra_unused_type_parameters)]

@@ -99,7 +99,7 @@ impl<'a> Cursor<'a> {
         loop {
             match self.rest {
                 [b' ' | b'\t' | b'\r' | b'\n', rest @ ..] => self.rest = rest,
-                [b';', rest @ ..] => self.rest = &rest[memchr::memchr(b'\n', rest).unwrap_or(rest.len())..],
+                [b';', rest @ ..] => self.rest = &rest[line_len(rest)..],
                 _ => return,
             }
         }
@@ -226,27 +226,33 @@ impl<'a> Cursor<'a> {
     }
 }
 
-#[inline(never)]
-fn after_word(mut text: &[u8]) -> &[u8] {
-    while let Some((chunk, rest)) = text.split_first_chunk::<16>() {
-        // With no branch for each byte, this is a few vector instructions.
-        let mut stops = [0; 16];
-        for (stop, &byte) in stops.iter_mut().zip(chunk) {
-            *stop = if is_in_word(byte) { 0 } else { u8::MAX };
-        }
-        match u128::from_le_bytes(stops) {
-            0 => text = rest,
-            stops => return &text[stops.trailing_zeros() as usize / 8..],
-        }
-    }
-    &text[text.iter().take_while(|&&byte| is_in_word(byte)).count()..]
+/// The bytes before the end of the line.
+#[inline]
+pub(super) fn line_len(text: &[u8]) -> usize {
+    memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len())
 }
 
-#[inline(always)]
-fn is_in_word(byte: u8) -> bool {
-    let (is_letter, is_digit) = ((byte | 0x20).wrapping_sub(b'a') < 26, byte.wrapping_sub(b'0') < 10);
-    is_letter | is_digit | (byte == b'-') | (byte == b'.') | (byte == b'$') | (byte == b'_')
+#[inline(never)]
+fn after_word(mut text: &[u8]) -> &[u8] {
+    let end = |bytes: &[u8]| bytes.iter().position(|&byte| !IN_WORD[usize::from(byte)]);
+    // In chunks, there is one test of the length for eight bytes.
+    while let Some((chunk, rest)) = text.split_first_chunk::<8>() {
+        match end(chunk) {
+            Some(len) => return &text[len..],
+            None => text = rest,
+        }
+    }
+    &text[end(text).unwrap_or(text.len())..]
 }
+
+static IN_WORD: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'$' | b'_');
+        byte += 1;
+    }
+    table
+};
 
 fn after_value_attribute(text: &[u8]) -> Option<&[u8]> {
     let mut cursor = Cursor::new(text);

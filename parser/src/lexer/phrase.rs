@@ -3,8 +3,9 @@
 use std::cell::Cell;
 
 use dxil_ir::{AddressSpace, Attributes, Linkage, Type};
-use memchr::{memchr, memchr2};
+use memchr::{memchr, memchr3};
 
+use super::cursor::line_len;
 use super::scan::{parentheses, qualifier};
 use super::{Cursor, Lexer, Qualifier, Span, Token, opcode, run};
 
@@ -34,8 +35,7 @@ pub fn ignored_number(lex: &mut Lexer<'_>) -> Token {
 }
 
 pub fn ignored_line(lex: &mut Lexer<'_>) -> Token {
-    let rest = lex.remainder();
-    lex.bump(memchr(b'\n', rest).unwrap_or(rest.len()));
+    lex.bump(line_len(lex.remainder()));
     Token::Ignored
 }
 
@@ -129,8 +129,8 @@ pub fn define(lex: &mut Lexer<'_>) -> Token {
 pub fn declare(lex: &mut Lexer<'_>) -> Token {
     let rest = lex.remainder();
     let is_builtin = |name: &[u8]| name.starts_with(b"@llvm.") || name.starts_with(b"@dx.op.");
-    if let Some(name) = memchr2(b'@', b'\n', rest).filter(|&name| is_builtin(&rest[name..]))
-        && let Some(end) = memchr2(b'@', b'\n', &rest[name + 1..]).map(|len| name + 1 + len)
+    if let Some(name) = memchr3(b'@', b'\n', b'\r', rest).filter(|&name| is_builtin(&rest[name..]))
+        && let Some(end) = memchr3(b'@', b'\n', b'\r', &rest[name + 1..]).map(|len| name + 1 + len)
         && let Some(last) = rest[..end].trim_ascii_end().iter().rposition(|byte| !byte.is_ascii_digit())
         && rest[..=last].ends_with(b") #")
     {

@@ -22,7 +22,7 @@ impl Reader<'_> {
     pub fn call(
         &mut self,
         at: u32,
-        mut opcode: Opcode,
+        opcode: &Opcode,
         ty: Type,
         name_at: u32,
         name: Name,
@@ -33,20 +33,16 @@ impl Reader<'_> {
             self.classify(item, name_at, self.slice(span))?;
         }
         let kind = self.items.all[item].kind;
-        match kind {
-            ItemKind::Intrinsic(intrinsic) => opcode.op = Op::Intrinsic(intrinsic),
-            ItemKind::Dx => opcode.op = Op::Dx(self.take_opcode(at, name)?),
-            ItemKind::Function(function) => opcode.op = Op::Call(function),
-            ItemKind::Undefined | ItemKind::Global(_) => {}
-        }
-        let is_kept =
-            |token: &Value| token.as_inst().is_some() && opcode.op.effects().contains(Effects::CONVERGENT);
+        let op = match kind {
+            ItemKind::Intrinsic(intrinsic) => Op::Intrinsic(intrinsic),
+            ItemKind::Dx => Op::Dx(self.take_opcode(at, name)?),
+            ItemKind::Function(function) => Op::Call(function),
+            ItemKind::Undefined | ItemKind::Global(_) => opcode.op,
+        };
+        let is_kept = |token: &Value| token.as_inst().is_some() && op.effects().contains(Effects::CONVERGENT);
         self.operands.extend(token.flatten().filter(is_kept));
-        self.emit(
-            at,
-            opcode,
-            if let TypeData::Function(result, _) = self.module.types[ty] { result } else { ty },
-        )?;
+        let result = if let TypeData::Function(result, _) = self.module.types[ty] { result } else { ty };
+        self.emit_as(op, at, opcode, result)?;
         if let (ItemKind::Undefined | ItemKind::Global(_), Some(caller), Some(inst)) =
             (kind, self.function.id, self.function.last)
         {

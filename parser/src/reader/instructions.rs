@@ -20,7 +20,7 @@ impl Reader<'_> {
 
     #[inline]
     fn instruction(&mut self, instruction: &Instruction, mut operands: &[RunOperand]) -> Result<()> {
-        let &Instruction { at, opcode, ty, align, .. } = instruction;
+        let &Instruction { at, ref opcode, ty, align, .. } = instruction;
         let is_call = matches!(opcode.op, Op::Call(_));
         let token = operands.last().filter(|last| is_call && last.ty == Type::TOKEN);
         let callee =
@@ -43,7 +43,7 @@ impl Reader<'_> {
 
     /// The `second` operand is not on the stack, unless it came in a run with the first.
     #[inline]
-    pub fn binary(&mut self, at: u32, opcode: Opcode, second: Option<(u32, Untyped)>) -> Result<()> {
+    pub fn binary(&mut self, at: u32, opcode: &Opcode, second: Option<(u32, Untyped)>) -> Result<()> {
         let ty = self.type_of(self.operands[0]);
         second.map_or(Ok(()), |(at, second)| self.push_operand(ty, at, second))?;
         match (opcode.op, self.operands.len()) {
@@ -56,7 +56,7 @@ impl Reader<'_> {
         }
     }
 
-    pub fn cast(&mut self, at: u32, opcode: Opcode, ty: Type) -> Result<()> {
+    pub fn cast(&mut self, at: u32, opcode: &Opcode, ty: Type) -> Result<()> {
         match self.operands.len() {
             1 => self.emit(at, opcode, ty),
             count => self.wrong_operand_count(at, count),
@@ -67,7 +67,7 @@ impl Reader<'_> {
     pub fn plain(
         &mut self,
         at: u32,
-        opcode @ Opcode { op, .. }: Opcode,
+        opcode @ &Opcode { op, .. }: &Opcode,
         List { align, .. }: List,
     ) -> Result<()> {
         let (op, ty) = match (op, &self.operands[..]) {
@@ -89,11 +89,11 @@ impl Reader<'_> {
             }
             _ => return self.wrong_operand_count(at, self.operands.len()),
         };
-        self.emit(at, Opcode { op, ..opcode }, ty)
+        self.emit_as(op, at, opcode, ty)
     }
 
     /// An instruction that names a type before its operands.
-    pub fn memory(&mut self, at: u32, opcode: Opcode, ty: Type, align: Align) -> Result<()> {
+    pub fn memory(&mut self, at: u32, opcode: &Opcode, ty: Type, align: Align) -> Result<()> {
         let (op, ty) = match (opcode.op, self.operands.len()) {
             (Op::Load(_), 1) => (Op::Load(align), ty),
             (Op::Gep(_), 1..) => (Op::Gep(ty), self.address_type(at, ty, 0)?),
@@ -103,7 +103,7 @@ impl Reader<'_> {
             }
             (_, count) => return self.wrong_operand_count(at, count),
         };
-        self.emit(at, Opcode { op, ..opcode }, ty)
+        self.emit_as(op, at, opcode, ty)
     }
 
     /// The type of `alloca element` or `alloca element, i32 count`.
@@ -157,7 +157,7 @@ impl Reader<'_> {
     }
 
     /// `extractvalue` or `insertvalue`, whose last `indices` operands lead to the member.
-    pub fn member(&mut self, at: u32, opcode: Opcode, indices: u32) -> Result<()> {
+    pub fn member(&mut self, at: u32, opcode: &Opcode, indices: u32) -> Result<()> {
         let (values, indices) = self.operands.split_at(self.operands.len() - indices as usize);
         let ty = match (opcode.op, values) {
             (Op::InsertValue, &[aggregate, _]) => self.type_of(aggregate),
@@ -170,7 +170,7 @@ impl Reader<'_> {
         self.emit(at, opcode, ty)
     }
 
-    pub fn switch(&mut self, at: u32, opcode: Opcode) -> Result<()> {
+    pub fn switch(&mut self, at: u32, opcode: &Opcode) -> Result<()> {
         if !self.operands.chunks(2).all(|case| matches!(case, [_, target] if target.as_block().is_some())) {
             bail!(pos(at), "each value in a `switch` must be followed by a label");
         }

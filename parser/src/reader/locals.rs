@@ -153,14 +153,19 @@ impl Reader<'_> {
     }
 
     /// Appends an instruction, which takes the whole operand stack.
+    pub fn emit(&mut self, at: u32, opcode: &Opcode, ty: Type) -> Result<()> {
+        self.emit_as(opcode.op, at, opcode, ty)
+    }
+
+    /// The same, where the operands have completed the opcode to `op`.
     #[inline]
-    pub fn emit(&mut self, at: u32, Opcode { op, flags, result }: Opcode, ty: Type) -> Result<()> {
+    pub(super) fn emit_as(&mut self, op: Op, at: u32, opcode: &Opcode, ty: Type) -> Result<()> {
         let block = match self.function.block {
             Some(block) => block,
             None => self.open_block(at, self.next_number())?,
         };
         let mut data = InstData::new(op, ty);
-        (data.flags, data.pos) = (flags, pos(at));
+        (data.flags, data.pos) = (opcode.flags, pos(at));
         let function = &mut self.function;
         let inst = function.body.create(data, &self.operands);
         self.operands.clear();
@@ -169,12 +174,12 @@ impl Reader<'_> {
         if op.is_terminator() {
             function.block = None;
         }
-        match (ty, result) {
+        match (ty, opcode.result) {
             (Type::VOID, None) => Ok(()),
             (Type::VOID, Some(name)) => {
                 bail!(pos(at), "`%{}` names an instruction that has no result", self.spelling(name))
             }
-            _ => self.define_value(at, result.unwrap_or(self.next_number()), inst.into()),
+            (_, result) => self.define_value(at, result.unwrap_or(self.next_number()), inst.into()),
         }
     }
 

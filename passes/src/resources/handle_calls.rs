@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
 use dxil_ir::{
-    Interner, Const, ConstKind, Constants, Cursor, GlobalId, Inst, Intrinsic, Module, Op, Result, Type, Value, bail,
+    Const, ConstKind, Constants, Cursor, GlobalId, Inst, Interner, Intrinsic, Module, Op, Result, Type,
+    Value, bail,
 };
 
 use crate::shader::Resource;
@@ -51,7 +52,11 @@ impl<T> ByBinding<T> {
     }
 
     /// The resource with this `binding`, which `describe` is asked about if it is new.
-    pub(super) fn id(&mut self, binding: Binding, describe: impl FnOnce() -> Result<T>) -> Result<ResourceId> {
+    pub(super) fn id(
+        &mut self,
+        binding: Binding,
+        describe: impl FnOnce() -> Result<T>,
+    ) -> Result<ResourceId> {
         let (row, step) = match binding.place {
             Place::Register(first) => (Place::Register(first / 16), first % 16),
             other => (other, 0),

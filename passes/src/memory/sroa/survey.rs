@@ -79,7 +79,9 @@ impl<'a> Survey<'a> {
             | Op::ExtractElement
             | Op::ExtractValue
             | Op::FCmp(_)
-            | Op::ShuffleVector => {}
+            | Op::ShuffleVector
+            | Op::Switch => {}
+            Op::Phi | Op::Select if !cursor.module.types.is_pointer(data.ty) => {}
             Op::Dx(op) if !op.takes_pointer() => {}
             Op::Load(_) => self.note_access(cursor, inst, arg(0), data.ty),
             Op::Store(_) => {
