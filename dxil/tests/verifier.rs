@@ -83,6 +83,24 @@ fn broken_control_flow_is_refused() {
 }
 
 #[test]
+fn a_convergence_token_must_dominate_like_any_value() {
+    let token = |name: &str, parent: &str| {
+        format!(
+            "%{name} = call token @llvm.experimental.convergence.loop() [ \"convergencectrl\"(token %{parent}) ]"
+        )
+    };
+    let entry = "%entered = call token @llvm.experimental.convergence.entry()";
+    verified(&program("", &format!("{entry}; {}", token("a", "entered")))).unwrap();
+    for code in [
+        token("a", "a"),
+        format!("{}; {}", token("a", "b"), token("b", "a")),
+        format!("br label %live; dead:; {entry}; br label %live; live:; {}", token("a", "entered")),
+    ] {
+        assert_refused("", &code, "does not dominate");
+    }
+}
+
+#[test]
 fn calls_must_match_their_callee() {
     let transpose = "%r = call <2 x i32> @llvm.matrix.transpose.v2i32(<2 x i32> %v, i32 2, i32 2)";
     let handle = r#"%r = call target("dx.RawBuffer", i8) @llvm.dx.resource.handlefromheap(i32 0)"#;

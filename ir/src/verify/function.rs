@@ -94,10 +94,7 @@ impl Verifier<'_> {
                 ValueKind::Inst(definition) if op == Op::Phi => {
                     sweep.incoming(definition, args.get(index + 1))?
                 }
-                ValueKind::Inst(definition) => {
-                    let is_call = matches!(op, Op::Call(_) | Op::Intrinsic(_) | Op::Dx(_));
-                    sweep.operand(definition, block, is_call && index + 1 == args.len())?
-                }
+                ValueKind::Inst(definition) => sweep.operand(definition, block)?,
                 ValueKind::Const(constant) => self.constant(constant)?,
                 ValueKind::Param(index) => match body.params.get(index as usize) {
                     Some(&ty) => ty,
@@ -146,11 +143,9 @@ impl Verifier<'_> {
 
 impl Sweep<'_> {
     /// The type of `definition`, which an instruction of `block` uses, but which is no earlier value of `block`.
-    fn operand(&self, definition: Inst, block: Block, ends_call: bool) -> Result<Type> {
+    fn operand(&self, definition: Inst, block: Block) -> Result<Type> {
         let home = self.home(definition)?;
-        // A convergence token only names a loop, and has no value that must be there.
-        let is_token = ends_call && self.body[definition].ty == Type::TOKEN;
-        self.available(definition, block, is_token || home != block && self.dominates(home, block))
+        self.available(definition, block, home != block && self.dominates(home, block))
     }
 
     /// The type of `definition`, which a phi takes from the end of `source`.

@@ -268,11 +268,9 @@ impl<'s> Copier<'s, '_> {
         }
         args.clear();
         args.extend(stored.iter().map(|&arg| self.translate(frame, arg)));
-        // A token need not dominate. One that has no copy yet names no loop around this call.
-        args.pop_if(|last| *last == Value::FALSE && body.token(inst).is_some());
         let copy = match (data.op, frame.token) {
             (Op::Call(callee), _) if let Some(source) = &self.sources[callee.index()] => {
-                let token = body.token(inst).filter(|_| args.len() == stored.len()).and_then(|_| args.pop());
+                let token = body.token(inst).and_then(|_| args.pop());
                 self.cursor.pos = data.pos;
                 self.copy_byval_arguments(callee, args);
                 return Some(self.enter(source, args, token));

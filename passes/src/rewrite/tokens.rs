@@ -107,8 +107,7 @@ fn tie_strays(cursor: &mut Cursor<'_>, bound: &[Inst]) -> bool {
         let Some(block) = home(inst) else { continue };
         let tokens = std::iter::successors(loop_token(body, inst), |&token| loop_token(body, token));
         let mut inner = None;
-        // Nothing keeps the input from making tokens of each other in a circle.
-        for id in tokens.take(cfg.order().len()).filter_map(|token| loops.headed_by(home(token)?)) {
+        for id in tokens.filter_map(|token| loops.headed_by(home(token)?)) {
             let start = inner.map_or(block, |inner| loops.header(inner));
             if !loops.contains(id, start) && dominators.dominates(loops.header(id), start) {
                 match inner {
