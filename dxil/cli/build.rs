@@ -8,7 +8,9 @@ use std::process::Command;
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=rare-code.ld");
     let is_native_linux = var("TARGET")? == var("HOST")? && var("TARGET")?.ends_with("-linux-gnu");
-    let has_own_flags = !var("CARGO_ENCODED_RUSTFLAGS")?.is_empty() || var("RUSTC_LINKER").is_ok();
+    let may_link = |flag: &str| !flag.starts_with("-Cprofile-use=");
+    let has_own_flags =
+        var("CARGO_ENCODED_RUSTFLAGS")?.split_terminator('\x1f').any(may_link) || var("RUSTC_LINKER").is_ok();
     if !is_native_linux || has_own_flags {
         return Ok(());
     }
