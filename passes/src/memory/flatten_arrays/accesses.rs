@@ -131,8 +131,8 @@ impl Access {
 fn rewrite_atomic(cursor: &mut Cursor<'_>, inst: Inst, pointer: Value, element: Type) -> Result<()> {
     let (mut args, data) = (cursor.body.call_args(inst), cursor.body[inst]);
     let bits = |ty| cursor.module.types.bits(ty);
-    if bits(cursor.ty(args[1])) != bits(element) || bits(element) < Some(32) {
-        bail!(data.pos, "an atomic operation needs 32 or 64 bits, and one width throughout an array");
+    if bits(cursor.ty(args[1])) != bits(element) {
+        bail!(data.pos, "atomic operations need one width throughout an array");
     }
     args[0] = pointer;
     let op = match data.op {

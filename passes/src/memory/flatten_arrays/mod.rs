@@ -91,6 +91,9 @@ impl Variables {
                     false => bail!(pos, "this address is not into a variable or a resource"),
                 }
             };
+            if !matches!(op, Op::Load(_) | Op::Store(_)) && !matches!(types.bits(ty), Some(32 | 64)) {
+                bail!(pos, "an atomic operation needs 32 or 64 bits");
+            }
             let is_known_store = matches!(op, Op::Store(_)) && offset.known().is_some();
             let step = accesses::step(cursor, op, &offset, stored_bytes(types, ty));
             let constant = cursor.body.arg(inst, 0).as_const().filter(|_| is_known_store);
