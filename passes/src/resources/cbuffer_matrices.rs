@@ -59,13 +59,11 @@ fn follow_layout(cursor: &mut Cursor<'_>, load: Inst) -> Result<()> {
     if places.iter().any(|place| place.is_between_columns(types, data.ty)) {
         return refuse("this reads the padding between the columns of a matrix in a cbuffer");
     }
-    let matrices = places.iter().map(|place| place.padded_matrix(types, data.ty));
-    let Some(matrix) = matrices.clone().flatten().next() else { return Ok(()) };
-    if matrices.into_iter().any(|other| other != Some(matrix)) {
+    let matrices = places.iter().map(|place| place.padded_lanes(types, data.ty));
+    let Some(offsets) = matrices.clone().flatten().next() else { return Ok(()) };
+    if matrices.into_iter().any(|other| other.as_ref() != Some(&offsets)) {
         return refuse("this reads either a matrix in a cbuffer or something that is laid out otherwise");
     }
-    let mut offsets = Vec::new();
-    each_scalar(types, matrix, 0, &mut |at, _| offsets.push(at));
     let mut offsets = offsets.into_iter();
     let value = assemble(cursor.before(load), data.ty, 0, &mut |cursor, at, scalar| {
         load_part(cursor, load, offsets.next().unwrap_or(at), scalar)
@@ -139,18 +137,19 @@ fn first_indexed(cursor: &Cursor<'_>, mut pointer: Value) -> i64 {
 }
 
 impl Place {
-    /// The type here, if it has the lanes of `vector` in columns with padding between them.
-    fn padded_matrix(&self, types: &Types, vector: Type) -> Option<Type> {
+    /// The offset of each lane of `vector`, if they are here in columns with padding between them.
+    fn padded_lanes(&self, types: &Types, vector: Type) -> Option<Vec<u32>> {
         let (lanes, scalar) = (u64::from(types.lanes(vector)?), types.scalar(vector));
         let at = self.in_array(types, vector)?;
         let matrix = self.enclosing(types, at).find(|step| is_loaded(types, step, vector))?.member;
-        let mut fits = types.size(matrix) > lanes * types.size(scalar)
-            && types.scalar_count(matrix) == lanes
-            && descend(types, matrix, 0).any(|step| types.lanes(step.member).is_some());
-        if fits {
-            each_scalar(types, matrix, 0, &mut |_, other| fits &= other == scalar);
-        }
-        fits.then_some(matrix)
+        descend(types, matrix, 0).find(|step| types.lanes(step.member).is_some())?;
+        let (mut offsets, mut fits) = (Vec::new(), types.scalar_count(matrix) == lanes);
+        each_scalar(types, matrix, 0, &mut |at, other| {
+            fits &= other == scalar;
+            offsets.push(at);
+        });
+        let is_padded = u64::from(*offsets.last()?) >= lanes * types.size(scalar);
+        (fits && is_padded).then_some(offsets)
     }
 
     /// Whether it is in the padding after a column of `scalar`s.
