@@ -80,7 +80,7 @@ passes! {
     LICM "licm" optimize::licm "Moves invariant work out of loops";
     MERGE_ACCESSES "dxil-merge-accesses" optimize::merge_accesses "Merges and narrows accesses to raw and structured buffers";
     CONVERGENCE "dxil-convergence" lower::convergence "Keeps wave operations in their loops, and drops convergence tokens";
-    STRUCTURE "dxil-structure" lower::structure "Gives loops one way round, switches only targets of their own, and joins an order";
+    STRUCTURE "dxil-structure" lower::structure "Gives loops one way in and round, switches only targets of their own, and joins an order";
     LEGALIZE "dxil-legalize" lower::legalize "Replaces the integer widths, instructions and addresses that DXIL lacks";
     RESOURCE_BINDINGS "dxil-resource-bindings" resources::bindings "Assigns implicit registers, and checks ranges and counters";
     OP_LOWER "dxil-op-lower" lower::op_lower "Lowers handles, lifetime markers and any intrinsic that is left";

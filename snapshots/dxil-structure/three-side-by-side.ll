@@ -1,4 +1,4 @@
-; Three joins lie side by side. One starts a loop, and keeps its phi for the way round.
+; Three joins lie side by side. One is the way into a loop.
 target triple = "dxil-pc-shadermodel6.5-compute"
 
 define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="16,1,1" {

@@ -2,6 +2,7 @@
 //!
 //! An unrolled loop with two ways out has them. Neither is the end of a construct that holds the other, and
 //! dxil-spirv can crash on that or write invalid code. So their edges meet in one block, which sends control on.
+//! No join starts a loop, since each loop has one way in by now.
 //!
 //! ```llvm
 //! a: br i1 %x, label %left, label %right          a: br label %met
@@ -43,10 +44,7 @@ fn side_by_side(cfg: &Cfg) -> Vec<Group> {
         let Some(parent) = dominators.parent(join) else { continue };
         let follows =
             |&other: &Block| ways_in(cfg, join).iter().any(|&from| dominators.dominates(other, from));
-        let mut around = |block| {
-            let loops = loops.get_or_insert_with(|| Loops::new(cfg, &dominators));
-            loops.headed_by(block).map_or(loops.of(block), |id| loops.parent(id))
-        };
+        let mut around = |block| loops.get_or_insert_with(|| Loops::new(cfg, &dominators)).of(block);
         match newest[parent].map(|index| &mut groups[index]) {
             Some(group)
                 if group.len() < MOST_IN_GROUP
@@ -79,7 +77,7 @@ fn meet_first(cursor: &mut Cursor<'_>, cfg: &Cfg, joins: &[Block]) {
     }
     let mut tester = met;
     for (number, &join) in joins.iter().enumerate().rev() {
-        take_phis(cursor, (join, tester), met, &sources);
+        take_phis(cursor, join, met, &sources);
         if number > 0 {
             let next = if number > 1 { cursor.body.add_block_after(tester) } else { joins[0] };
             let is_way = match ty {
@@ -108,23 +106,16 @@ fn reroute(cursor: &mut Cursor<'_>, source: Block, joins: &[Block], met: Block, 
     cursor.select(condition, first, second)
 }
 
-/// Has `met` merge what `sources` gave the phis of `join`, which is now entered from `tester`.
-fn take_phis(cursor: &mut Cursor<'_>, (join, tester): (Block, Block), met: Block, sources: &[Block]) {
+/// Moves the phis of `join` to `met`, which all of `sources` go to.
+fn take_phis(cursor: &mut Cursor<'_>, join: Block, met: Block, sources: &[Block]) {
     for phi in cursor.body.phis(join) {
         let ty = cursor.body[phi].ty;
         let (merged, unused) = (cursor.body.add_phi(met, ty), cursor.undef(ty));
-        let mut moved: Values = sources.iter().flat_map(|&source| [unused, source.into()]).collect();
-        let mut kept = Values::from_slice(&[merged.into(), tester.into()]);
+        let mut args: Values = sources.iter().flat_map(|&source| [unused, source.into()]).collect();
         for (value, source) in cursor.body.incoming(phi) {
-            match sources.binary_search(&source) {
-                Ok(index) => moved[2 * index] = value,
-                Err(_) => kept.extend([value, source.into()]),
-            }
+            args[2 * sources.partition_point(|&other| other < source)] = value;
         }
-        cursor.body.set_args(merged, &moved);
-        match kept.len() {
-            2 => cursor.body.replace(phi, merged.into()),
-            _ => cursor.body.set_args(phi, &kept),
-        }
+        cursor.body.set_args(merged, &args);
+        cursor.body.replace(phi, merged.into());
     }
 }
