@@ -9,7 +9,7 @@
 //! ```
 
 use cranelift_entity::SecondaryMap;
-use dxil_ir::{Const, ConstKind, FuncId, Global, GlobalId, Linkage, Md, MdData, Module, Op, Result};
+use dxil_ir::{Const, ConstKind, FuncId, Global, GlobalId, Linkage, Md, Module, Op, Result};
 
 use crate::Context;
 
@@ -48,19 +48,22 @@ pub(crate) fn remove_unmentioned(module: &mut Module, wanted: impl Fn(&Module, &
 
 /// Drops the nodes of named metadata that describe a removed function or global.
 pub(super) fn forget_removed(module: &mut Module) {
-    let mut named = std::mem::take(&mut module.metadata.named);
-    let is_removed = |&md: &Md| match module.metadata.get(md) {
-        MdData::Value(constant) => match module.constants[constant].kind {
-            ConstKind::Function(function) => module.functions[function].removed,
-            ConstKind::Global(global) => module.globals[global].removed,
-            _ => false,
-        },
+    let is_removed = |module: &Module, constant: Const| match module.constants[constant].kind {
+        ConstKind::Function(function) => module.functions[function].removed,
+        ConstKind::Global(global) => module.globals[global].removed,
         _ => false,
     };
+    let mut named = std::mem::take(&mut module.metadata.named);
+    let names_removed = |&md: &Md| module.md_as_const(md).is_some_and(|constant| is_removed(module, constant));
     for list in &mut named {
-        list.nodes.retain(|&node| !module.metadata.operands(node).iter().any(is_removed));
+        list.nodes.retain(|&node| !module.metadata.operands(node).iter().any(names_removed));
     }
     module.metadata.named = named;
+    // Deeper down, a mention is only part of what a node says.
+    module.map_metadata_constants(|module, constant| match is_removed(module, constant) {
+        true => module.undef(module.constants[constant].ty),
+        false => constant,
+    });
 }
 
 /// What some functions use, directly or not.
