@@ -4,11 +4,10 @@ use std::ops::Range;
 
 use dxil_ir::*;
 use dxil_passes::shader::ResourceClass::{CBuffer, Srv, Uav};
-use dxil_passes::shader::{ComponentType, Resource, ResourceKind as Kind, SamplerKind};
+use dxil_passes::shader::{CBUFFER_ROW, ComponentType, Resource, ResourceKind as Kind, SamplerKind};
 
 use super::{FunctionValidator, refuse};
 
-const CBUFFER_ROW_BYTES: u64 = 16;
 /// The member of a load's result that says whether its memory was mapped.
 const STATUS: u64 = 4;
 
@@ -29,7 +28,7 @@ impl FunctionValidator<'_, '_> {
                 self.write_mask(inst, 4, &resource)
             }
             CBufferLoad => self.cbuffer_load(inst, 1),
-            CBufferLoadLegacy => self.cbuffer_load(inst, CBUFFER_ROW_BYTES),
+            CBufferLoadLegacy => self.cbuffer_load(inst, CBUFFER_ROW.into()),
             AtomicBinOp | AtomicCompareExchange => self.accessed(inst, &[Uav]).map(drop),
             BufferUpdateCounter => self.counter(inst),
             GetDimensions => self.dimensions(inst),

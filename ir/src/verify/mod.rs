@@ -101,6 +101,7 @@ impl Verifier<'_> {
             // A library declares its resource arrays this way, and they take no memory.
             let is_elsewhere = global.space != AddressSpace::GROUPSHARED
                 && (module.form == Form::Dxil
+                    || global.is_constant && global.space == AddressSpace::PRIVATE
                     || matches!(&module.types[global.ty], TypeData::Struct(definition) if definition.opaque));
             return if is_elsewhere { Ok(()) } else { self.variable_type(global.ty) };
         };

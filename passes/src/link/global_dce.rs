@@ -54,7 +54,8 @@ pub(super) fn forget_removed(module: &mut Module) {
         _ => false,
     };
     let mut named = std::mem::take(&mut module.metadata.named);
-    let names_removed = |&md: &Md| module.md_as_const(md).is_some_and(|constant| is_removed(module, constant));
+    let names_removed =
+        |&md: &Md| module.md_as_const(md).is_some_and(|constant| is_removed(module, constant));
     for list in &mut named {
         list.nodes.retain(|&node| !module.metadata.operands(node).iter().any(names_removed));
     }

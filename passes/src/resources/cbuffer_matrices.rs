@@ -14,10 +14,10 @@
 use dxil_ir::{AddressSpace, Cursor, Diagnostic, Inst, Module, Op, Result, Type, TypeData, Types, Value};
 use smallvec::SmallVec;
 
-use super::CBUFFER_ROW;
 use crate::Context;
 use crate::analysis::{Address, Descent, Offset, derives, descend, is_padding, resource_at};
 use crate::rewrite::{assemble, each_scalar, is_merge, load_part, merged_values, visit_insts};
+use crate::shader::CBUFFER_ROW;
 
 /// How many elements outside its array the constant part of an address is followed back from.
 const MOST_STRAY_ELEMENTS: i64 = 64;

@@ -8,6 +8,3 @@ pub(crate) mod forward_handles;
 mod handle_calls;
 pub(crate) mod handles;
 mod layouts;
-
-/// The bytes in a row of a cbuffer.
-const CBUFFER_ROW: u32 = 16;

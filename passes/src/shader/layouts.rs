@@ -23,7 +23,8 @@ const IS_USED: u32 = 9;
 
 /// Structs that hold each other twice multiply, so a module lists no more members than this.
 const MOST_MEMBERS: u32 = 1 << 18;
-const ROW_BYTES: u32 = 16;
+/// The bytes in a row of a cbuffer.
+pub const CBUFFER_ROW: u32 = 16;
 
 /// The annotation of a field that the shader may read.
 pub(crate) fn annotate_field(module: &mut Module, name: Symbol, offset: u32, component: ComponentType) -> Md {
@@ -156,7 +157,7 @@ impl<'a> Layouts<'a> {
 
 /// The bytes of `count` items that each start a row.
 fn in_rows(size: u32, count: u32) -> u32 {
-    let stride = size.div_ceil(ROW_BYTES).saturating_mul(ROW_BYTES);
+    let stride = size.div_ceil(CBUFFER_ROW).saturating_mul(CBUFFER_ROW);
     count.checked_sub(1).map_or(0, |others| stride.saturating_mul(others).saturating_add(size))
 }
 

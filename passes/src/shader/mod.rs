@@ -18,7 +18,7 @@ pub use entries::Entry;
 pub(crate) use entries::write_entries;
 use fields::Fields;
 pub use flags::ShaderFlags;
-pub use layouts::{LAYOUTS, Layouts, TYPE_ANNOTATIONS};
+pub use layouts::{CBUFFER_ROW, LAYOUTS, Layouts, TYPE_ANNOTATIONS};
 pub use requirements::Requirements;
 pub(crate) use resources::scalar_type;
 pub use resources::{Resource, read_resources, resource_lists, write_resources};

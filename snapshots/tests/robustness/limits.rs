@@ -137,6 +137,7 @@ fn an_empty_type_that_doubles_at_each_level() {
 #[test]
 fn a_huge_array() {
     assert_refused("@v = internal global [4294967295 x float] zeroinitializer", &read("@v"), "limit");
+    assert_refused("@v = external constant [1073741824 x float]", &read("@v"), "limit");
     assert_refused("", &format!("%v = alloca [4294967295 x float]\n{}", read("%v")), "limit");
     assert_refused("", &format!("store [4294967295 x float] zeroinitializer, ptr %place\n{COPY}"), "limit");
 }

@@ -94,6 +94,10 @@ impl Variables {
             if !matches!(op, Op::Load(_) | Op::Store(_)) && !matches!(types.bits(ty), Some(32 | 64)) {
                 bail!(pos, "an atomic operation needs 32 or 64 bits");
             }
+            // The verifier lets a declaration be of any size, since it may be an array of resources.
+            if variable_type(cursor, root).is_some_and(|whole| types.size(whole) > limits::VARIABLE_BYTES) {
+                bail!(pos, "this variable is larger than the limit of {} MiB", limits::VARIABLE_BYTES >> 20);
+            }
             let is_known_store = matches!(op, Op::Store(_)) && offset.known().is_some();
             let step = accesses::step(cursor, op, &offset, stored_bytes(types, ty));
             let constant = cursor.body.arg(inst, 0).as_const().filter(|_| is_known_store);

@@ -4,9 +4,9 @@ use dxil_ir::{BinOp, Cursor, DxOp, DxType, TargetType, Type, TypeData, Types, Va
 
 use super::Element;
 use crate::analysis::{Descent, Offset, Term, descend, stored_bytes};
-use crate::resources::CBUFFER_ROW as ROW;
 use crate::rewrite::units;
 use crate::rewrite::{assemble, pick};
+use crate::shader::CBUFFER_ROW as ROW;
 
 pub(super) fn load(cursor: &mut Cursor<'_>, cbuffer: &Element, offset: &Offset, ty: Type) -> Value {
     let mut last_row = None;
