@@ -83,6 +83,15 @@ fn broken_control_flow_is_refused() {
 }
 
 #[test]
+fn dead_code_cannot_compute_a_value_from_itself() {
+    let step = |to: &str, from: &str| format!("%{to} = getelementptr i32, ptr %{from}, i32 1");
+    verified(&program("", &format!("ret void; {}; ret void; {}", step("a", "p"), step("b", "a")))).unwrap();
+    for cycle in [step("a", "a"), format!("{}; ret void; {}", step("a", "b"), step("b", "a"))] {
+        assert_refused("", &format!("ret void; {cycle}"), "above its use");
+    }
+}
+
+#[test]
 fn a_convergence_token_must_dominate_like_any_value() {
     let token = |name: &str, parent: &str| {
         format!(
@@ -135,7 +144,7 @@ fn odd_but_meaningful_ir_is_accepted() {
     let padding = ", i32 poison".repeat(62);
     for code in [
         "%r = bitcast ptr %p to ptr",
-        "ret void; dead:; %a = add i32 %b, 1; %b = add i32 %a, 1",
+        "ret void; dead:; %a = add i32 %i, 1; ret void; apart:; %b = add i32 %a, 1",
         "br label %a; dead:; br label %a; a:; %r = phi i32 [ 0, %entry ], [ 1, %dead ]",
         r#"br label %a; a:; %r = phi target("dx.Sampler", 0, 7) [ poison, %entry ]"#,
         "call void @llvm.lifetime.start.p0(ptr %p); call void @llvm.lifetime.end.p0(i64 4, ptr %p)",

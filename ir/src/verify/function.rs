@@ -145,6 +145,13 @@ impl Sweep<'_> {
     /// The type of `definition`, which an instruction of `block` uses, but which is no earlier value of `block`.
     fn operand(&self, definition: Inst, block: Block) -> Result<Type> {
         let home = self.home(definition)?;
+        // Else dead code could compute a value from itself, and a pass that follows it would never end.
+        if !self.cfg.is_reachable(block)
+            && !self.cfg.is_reachable(home)
+            && self.passed[definition.index()].is_none()
+        {
+            refuse!("in unreachable code, a value must be defined above its use");
+        }
         self.available(definition, block, home != block && self.dominates(home, block))
     }
 
