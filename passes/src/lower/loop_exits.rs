@@ -111,7 +111,8 @@ fn choose(body: &Body, cfg: &Cfg, loops: &Loops, has_waves: bool) -> Vec<(Loop, 
                 edges.iter().any(|&(_, to)| destination(body, cfg, to) != end)
             };
             if seems_endless && !leaves_both && !scatters {
-                edges.extend(latches.iter().map(|&latch| (latch, header)));
+                // The first target is the default and the second is tested first, so one branch ends the loop.
+                edges.splice(1..1, latches.iter().map(|&latch| (latch, header)));
             }
             if leaves_both || seems_endless || scatters {
                 if edges.chunk_by(|a, b| a.0 == b.0).count() <= MOST_EXITING_BLOCKS {
